@@ -1,0 +1,123 @@
+package golang
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	testMarker      = regexp.MustCompile(`^\s*(=== (?:RUN|CONT|NAME)|--- (?:PASS|FAIL|SKIP|BENCH):)\s+(\S+)`)
+	testMessage     = regexp.MustCompile(`^\s+(\S.*?\.go):(\d+): ?(.*)$`)
+	benchmarkResult = regexp.MustCompile(`(\d+)\t\s*[\d.]+ ns/op`)
+	crashHeadline   = regexp.MustCompile(`^(panic|fatal error): `)
+	stackFrame      = regexp.MustCompile(`^\t(.+\.go):(\d+)(?: \+0x.*)?$`)
+)
+
+// These keep a transcript small however much a program prints.
+const (
+	maxMessages     = 100
+	maxMessageBytes = 1000
+	maxFrames       = 200
+)
+
+// message is something that a test reported, and where.
+type message struct {
+	test, file string
+	line       int
+	text       string
+}
+
+// transcript gathers what matters from a test binary's or a program's output.
+type transcript struct {
+	current string
+	// messages holds the first message of each line, for tests that have not passed.
+	messages []message
+	// continuing is true while indented lines belong to the last message.
+	continuing bool
+
+	failed, skipped []string
+	ranNothing      bool
+
+	crash  string
+	frames []message
+
+	benchmarks       int
+	fewestIterations int64
+}
+
+// newTranscript starts with a test's name, since a benchmark announces none.
+func newTranscript(driver string) *transcript { return &transcript{current: driver} }
+
+func (t *transcript) read(line string) {
+	line = strings.TrimRight(line, "\r\n")
+	continuing := t.continuing
+	t.continuing = false
+	if match := testMarker.FindStringSubmatch(line); match != nil {
+		t.mark(match[1], match[2])
+	} else if match := testMessage.FindStringSubmatch(line); match != nil {
+		t.addMessage(message{t.current, match[1], atoi(match[2]), match[3]})
+	} else if match := stackFrame.FindStringSubmatch(line); match != nil && t.crash != "" && len(t.frames) < maxFrames {
+		t.frames = append(t.frames, message{file: match[1], line: atoi(match[2])})
+	} else if match := benchmarkResult.FindStringSubmatch(line); match != nil {
+		if iterations := int64(atoi(match[1])); t.benchmarks == 0 || iterations < t.fewestIterations {
+			t.fewestIterations = iterations
+		}
+		t.benchmarks++
+	} else if crashHeadline.MatchString(line) && len(t.frames) == 0 {
+		t.crash, _, _ = strings.Cut(line, " [recovered")
+	} else if continuing && strings.HasPrefix(line, "        ") {
+		if last := &t.messages[len(t.messages)-1]; len(last.text) < maxMessageBytes {
+			last.text = strings.TrimSpace(last.text + "\n" + strings.TrimSpace(line))
+			t.continuing = true
+		}
+	} else if line == "testing: warning: no tests to run" {
+		t.ranNothing = true
+	}
+}
+
+func (t *transcript) mark(marker, test string) {
+	t.current = test
+	switch marker {
+	case "--- PASS:":
+		t.messages = slices.DeleteFunc(t.messages, func(m message) bool { return m.test == test })
+	case "--- FAIL:":
+		if len(t.failed) < maxMessages {
+			t.failed = append(t.failed, test)
+		}
+	case "--- SKIP:":
+		if len(t.skipped) < maxMessages {
+			t.skipped = append(t.skipped, test)
+		}
+	}
+}
+
+func (t *transcript) addMessage(m message) {
+	repeated := slices.ContainsFunc(t.messages, func(seen message) bool {
+		return seen.file == m.file && seen.line == m.line && seen.test == m.test
+	})
+	if repeated {
+		return
+	}
+	if len(t.messages) == maxMessages {
+		t.messages = slices.Delete(t.messages, 0, 1)
+	}
+	if len(m.text) > maxMessageBytes {
+		m.text = strings.ToValidUTF8(m.text[:maxMessageBytes], "") + "…"
+	}
+	t.messages, t.continuing = append(t.messages, m), true
+}
+
+// messagesOf returns what a test said. Benchmarks print their name with a
+// suffix, or after their messages, so theirs are matched by prefix.
+func (t *transcript) messagesOf(test string) []message {
+	return slices.DeleteFunc(slices.Clone(t.messages), func(m message) bool {
+		return m.test != test && (!strings.HasPrefix(test, "Benchmark") || !strings.HasPrefix(test, m.test))
+	})
+}
+
+func atoi(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
