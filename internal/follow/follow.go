@@ -1,0 +1,163 @@
+// Package follow says where the lines of a profiled text are in a later version.
+//
+// It compares texts and needs no record of edits, so a reload or a branch switch
+// is like any other change. Where it cannot be sure, it gives no answer.
+package follow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"linecost/internal/source"
+)
+
+// Version is a text with its outline.
+type Version struct {
+	Text    *source.Text
+	Outline source.Outline
+}
+
+// NewVersion outlines a file's content.
+func NewVersion(path string, text *source.Text) Version {
+	return Version{text, source.Parse(path, text)}
+}
+
+// Place is where a line is now.
+type Place struct {
+	// Line is 0 if the line is gone, or could be one of several.
+	Line int
+	// Edited is true if it is recognisably the same line, with other text.
+	Edited bool
+}
+
+// Map gives the place of each old line.
+type Map []Place
+
+// Of returns the place of an old line, which may be any number.
+func (m Map) Of(line int) Place {
+	if line < 1 || line >= len(m) {
+		return Place{}
+	}
+	return m[line]
+}
+
+// Lines matches each function with its namesake and compares only those, so a
+// moved function keeps its lines and one function's `return nil` never becomes
+// another's.
+func Lines(old, now Version) Map {
+	m := make(Map, old.Text.LineCount()+1)
+	if old.Text.String() == now.Text.String() {
+		for line := range m {
+			m[line].Line = line
+		}
+		return m
+	}
+	var paired []source.Function
+	for _, pair := range pairFunctions(old, now) {
+		paired = append(paired, pair.old)
+		m.match(body(old, pair.old), body(now, pair.now))
+	}
+	// A function whose header is half typed is in no outline, so unpaired ones
+	// are looked for among the lines outside functions.
+	m.match(outside(old, paired), outside(now, now.Outline.Functions))
+	return m
+}
+
+// lines is a sequence of lines to compare, and their numbers.
+type lines struct {
+	numbers []int
+	texts   []string
+}
+
+func (l *lines) add(v Version, line int) {
+	l.numbers = append(l.numbers, line)
+	l.texts = append(l.texts, strings.TrimRight(v.Text.Line(line), " \t"))
+}
+
+func body(v Version, function source.Function) lines {
+	var l lines
+	for line := function.Line; line <= min(function.EndLine, v.Text.LineCount()); line++ {
+		l.add(v, line)
+	}
+	return l
+}
+
+func outside(v Version, functions []source.Function) lines {
+	inside := make([]bool, v.Text.LineCount()+1)
+	for _, function := range functions {
+		for line := function.Line; line <= function.EndLine && line < len(inside); line++ {
+			inside[line] = true
+		}
+	}
+	var l lines
+	for line := 1; line < len(inside); line++ {
+		if !inside[line] {
+			l.add(v, line)
+		}
+	}
+	return l
+}
+
+// match records the lines on which a diff from the top and one from the bottom
+// agree. They differ where a line was added or removed among identical ones.
+func (m Map) match(old, now lines) {
+	forward := align(old.texts, now.texts)
+	backward := align(reversed(old.texts), reversed(now.texts))
+	lastOld, lastNow := -1, -1
+	fillGap := func(i, j int) {
+		if i-lastOld == j-lastNow {
+			for k := 1; lastOld+k < i; k++ {
+				if before, after := old.texts[lastOld+k], now.texts[lastNow+k]; before != after && similar(before, after) {
+					m[old.numbers[lastOld+k]] = Place{now.numbers[lastNow+k], true}
+				}
+			}
+		}
+		lastOld, lastNow = i, j
+	}
+	for i, j := range forward {
+		if j >= 0 && backward[len(forward)-1-i] == len(now.texts)-1-j {
+			m[old.numbers[i]] = Place{Line: now.numbers[j]}
+			fillGap(i, j)
+		}
+	}
+	fillGap(len(old.texts), len(now.texts))
+}
+
+// align returns, for each of a's lines, its index in b, or -1.
+func align(a, b []string) []int {
+	indexes := slices.Repeat([]int{-1}, len(a))
+	start, endA, endB := 0, len(a), len(b)
+	for ; start < endA && start < endB && a[start] == b[start]; start++ {
+		indexes[start] = start
+	}
+	for ; start < endA && start < endB && a[endA-1] == b[endB-1]; endA, endB = endA-1, endB-1 {
+		indexes[endA-1] = endB - 1
+	}
+	i, j := start, start
+	for _, change := range append(lcs.DiffLines(a[start:endA], b[start:endB]), lcs.Diff{Start: endA - start}) {
+		for ; i < start+change.Start; i, j = i+1, j+1 {
+			indexes[i] = j
+		}
+		i, j = start+change.End, start+change.ReplEnd
+	}
+	return indexes
+}
+
+func reversed(texts []string) []string {
+	texts = slices.Clone(texts)
+	slices.Reverse(texts)
+	return texts
+}
+
+// longestCompared bounds the quadratic comparison of two lines.
+const longestCompared = 400
+
+// similar is true if at least half of the longer line is unchanged.
+func similar(a, b string) bool {
+	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
+	longer := max(len(a), len(b))
+	return longer <= longestCompared && 2*levenshtein.ComputeDistance(a, b) <= longer
+}
