@@ -1,0 +1,92 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"linecost/internal/report"
+	"linecost/profiling"
+)
+
+type annotationsParams struct {
+	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
+}
+
+type annotationsResult struct {
+	Version int32               `json:"version"`
+	Lines   []report.Annotation `json:"lines"`
+	// Modes are those that can run on the file.
+	Modes []profiling.Mode `json:"modes"`
+}
+
+func (s *server) annotations(ctx context.Context, params *annotationsParams) (any, error) {
+	snap, err := s.snapshot(ctx, params.TextDocument.URI)
+	if err != nil {
+		return nil, err
+	} else if snap == nil {
+		return nil, invalidParams("%q is not an open file", params.TextDocument.URI)
+	}
+	return plain{annotationsResult{snap.version, report.Annotations(snap.view, 0), append([]profiling.Mode{}, snap.modes()...)}}, nil
+}
+
+type sessionParams struct {
+	URI     uri.URI `json:"uri"`
+	Session string  `json:"session"`
+	Sort    string  `json:"sort"`
+	Limit   int     `json:"limit"`
+}
+
+type sessionsResult struct {
+	report.Sessions
+	// WorkspaceURI is the root as the editor spells it. Relative paths start there.
+	WorkspaceURI uri.URI `json:"workspace_uri"`
+	// Shown is nil if no session is.
+	Shown *shownSession `json:"shown,omitempty"`
+}
+
+type shownSession struct {
+	Session string   `json:"session"`
+	Label   string   `json:"label"`
+	Metric  string   `json:"metric"`
+	Metrics []string `json:"metrics"`
+}
+
+func (s *server) sessions(ctx context.Context, params *sessionParams) (any, error) {
+	jsonrpc2.Async(ctx)
+	w, err := s.workspaceFor(params.URI)
+	if err != nil {
+		return nil, err
+	}
+	infos, err := w.Engine.Sessions()
+	if err != nil {
+		return nil, err
+	}
+	result := sessionsResult{Sessions: report.NewSessions(w.Root, infos), WorkspaceURI: s.folders.uriOf(w.Root)}
+	if front, metric := w.Front(); front != nil {
+		result.Shown = &shownSession{Session: front.ID, Label: front.Label(), Metrics: []string{}}
+		for i, m := range front.Metrics {
+			result.Shown.Metrics = append(result.Shown.Metrics, m.Name)
+			if i == front.Metric(metric) {
+				result.Shown.Metric = m.Name
+			}
+		}
+	}
+	return plain{result}, nil
+}
+
+func (s *server) report(ctx context.Context, params *sessionParams) (any, error) {
+	jsonrpc2.Async(ctx)
+	w, err := s.workspaceFor(params.URI)
+	if err != nil {
+		return nil, err
+	}
+	result, err := w.Result(params.Session)
+	if err != nil {
+		return nil, err
+	}
+	document, err := report.NewDocument(result, report.Selection{Sort: params.Sort, Limit: params.Limit})
+	return plain{document}, err
+}
