@@ -26,6 +26,8 @@ const (
 	commandStop   = "linecost.stop"
 	commandClear  = "linecost.clear"
 	commandSelect = "linecost.select"
+	commandImport = "linecost.import"
+	commandReport = "linecost.openReport"
 )
 
 // arguments is the one argument of every command. All of it is optional.
@@ -42,6 +44,7 @@ type arguments struct {
 	RunID   string `json:"runId,omitempty"`
 	Session string `json:"session,omitempty"`
 	Metric  string `json:"metric,omitempty"`
+	Path    string `json:"path,omitempty"`
 }
 
 type position struct {
@@ -60,6 +63,8 @@ func commands() map[string]commandHandler {
 		commandStop:   endCommand(profiling.ErrStopped),
 		commandClear:  (*server).clearCommand,
 		commandSelect: (*server).selectCommand,
+		commandImport: (*server).importCommand,
+		commandReport: (*server).openReportCommand,
 	}
 }
 
@@ -131,7 +136,11 @@ func (s *server) rerunCommand(_ context.Context, args arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.startRun(w.Rerun(result), false)
+	request, err := w.Rerun(result)
+	if err != nil {
+		return nil, err
+	}
+	return s.startRun(request, false)
 }
 
 // moreCommand offers what does not fit in a function's row of lenses.
@@ -210,4 +219,23 @@ func (s *server) selectCommand(ctx context.Context, args arguments) (any, error)
 	}
 	defer s.changed(true)
 	return nil, w.Select(args.Session, args.Metric)
+}
+
+func (s *server) importCommand(ctx context.Context, args arguments) (any, error) {
+	if args.Path == "" {
+		return nil, invalidParams("name the file to import, as path")
+	}
+	jsonrpc2.Async(ctx)
+	w, err := s.workspaceFor(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	settings, _ := s.settingsAt(w, w.Root)
+	session, err := w.Engine.Import(profiling.Import{Path: source.Resolve(w.Root, args.Path), Config: &settings})
+	if err != nil {
+		return nil, err
+	}
+	w.Add(session)
+	s.changed(true)
+	return plain{map[string]string{"session": session.ID()}}, nil
 }

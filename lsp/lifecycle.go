@@ -38,6 +38,7 @@ type clientAbilities struct {
 	refreshHints, refreshLens bool
 	progress, configuration   bool
 	watchFiles, markdown      bool
+	showDocument              bool
 	// A plug-in that draws gutters or hints from linecost/annotations says so in
 	// capabilities.experimental.linecost, and gets no second copy as inlay hints.
 	drawsGutters, drawsHints bool
@@ -64,6 +65,7 @@ func readAbilities(capabilities gjson.Result) clientAbilities {
 		configuration: capabilities.Get("workspace.configuration").Bool(),
 		watchFiles:    capabilities.Get("workspace.didChangeWatchedFiles.dynamicRegistration").Bool(),
 		markdown:      lists("textDocument.hover.contentFormat", "markdown"),
+		showDocument:  capabilities.Get("window.showDocument.support").Bool(),
 		drawsGutters:  capabilities.Get("experimental.linecost.gutters").Bool(),
 		drawsHints:    capabilities.Get("experimental.linecost.hints").Bool(),
 	}

@@ -47,14 +47,17 @@ func (s *server) rowOffers(snap *snapshot, function source.Function) []offer {
 		return offers
 	}
 	if result := summary.Result; result != nil {
-		offers = append(offers, offer{summary.Label() + " · rerun", commandRerun, arguments{URI: snap.uri, Session: result.ID}})
+		offers = append(offers, snap.summaryOffer(summary.Label(), result))
+		if len(result.Table.Lines) > 0 && result.Provenance.Function == function.Name {
+			offers = append(offers, snap.reportOffer(result))
+		}
 		if function.Kind == source.Ordinary && result.Provenance.Function == function.Name {
 			about.Mode, about.Choose = result.Mode.String(), true
 			offers = append(offers, offer{"another driver…", commandRun, about})
 		}
 	}
 	if summary.Coverage != nil {
-		offers = append(offers, offer{annotate.CoverageLabel(*summary.Coverage), commandRerun, arguments{URI: snap.uri, Session: summary.CoveredBy.ID}})
+		offers = append(offers, snap.summaryOffer(annotate.CoverageLabel(*summary.Coverage), summary.CoveredBy))
 	}
 	return offers
 }
@@ -66,9 +69,26 @@ func (s *server) fileOffers(snap *snapshot) []offer {
 	}
 	var offers []offer
 	for _, result := range snap.view.Whole {
-		offers = append(offers, offer{"Package: " + result.Label() + " · rerun", commandRerun, arguments{URI: snap.uri, Session: result.ID}})
+		offers = append(offers, snap.summaryOffer("Package: "+result.Label(), result), snap.reportOffer(result))
 	}
 	return offers
+}
+
+// summaryOffer shows a result, and repeats it if it was run here.
+func (snap *snapshot) summaryOffer(label string, result *annotate.Result) offer {
+	args := arguments{URI: snap.uri, Session: result.ID}
+	if result.Provenance.ImportedFrom != "" {
+		return offer{label + " · imported", commandSelect, args}
+	}
+	return offer{label + " · rerun", commandRerun, args}
+}
+
+func (snap *snapshot) reportOffer(result *annotate.Result) offer {
+	title := "flame graph"
+	if result.IsCoverage() {
+		title = "report"
+	}
+	return offer{title, commandReport, arguments{URI: snap.uri, Session: result.ID}}
 }
 
 func whileRunning(r *run) []offer {

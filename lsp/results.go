@@ -7,7 +7,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"linecost/internal/annotate"
 	"linecost/internal/report"
+	"linecost/internal/workspace"
 	"linecost/profiling"
 )
 
@@ -78,15 +80,21 @@ func (s *server) sessions(ctx context.Context, params *sessionParams) (any, erro
 }
 
 func (s *server) report(ctx context.Context, params *sessionParams) (any, error) {
-	jsonrpc2.Async(ctx)
-	w, err := s.workspaceFor(params.URI)
-	if err != nil {
-		return nil, err
-	}
-	result, err := w.Result(params.Session)
+	_, result, err := s.resultFor(ctx, params.URI, params.Session)
 	if err != nil {
 		return nil, err
 	}
 	document, err := report.NewDocument(result, report.Selection{Sort: params.Sort, Limit: params.Limit})
 	return plain{document}, err
+}
+
+// resultFor lets later messages go ahead, and loads the session that a request names.
+func (s *server) resultFor(ctx context.Context, u uri.URI, session string) (*workspace.Workspace, *annotate.Result, error) {
+	jsonrpc2.Async(ctx)
+	w, err := s.workspaceFor(u)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := w.Result(session)
+	return w, result, err
 }

@@ -86,7 +86,7 @@ func newServer(options Options) *server {
 		protocol.MethodWorkspaceDidChangeWatchedFiles:     notification(s.filesChanged),
 		protocol.MethodWorkspaceDidChangeConfiguration:    notification(s.didChangeConfiguration),
 		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification(s.didChangeFolders),
-		protocol.MethodWindowWorkDoneProgressCancel:             notification(s.cancelProgress),
+		protocol.MethodWindowWorkDoneProgressCancel:       notification(s.cancelProgress),
 		protocol.MethodTextDocumentCodeLens:               request(s.codeLens),
 		protocol.MethodTextDocumentCodeAction:             request(s.codeAction),
 		protocol.MethodTextDocumentInlayHint:              request(s.inlayHint),
@@ -94,6 +94,8 @@ func newServer(options Options) *server {
 		protocol.MethodWorkspaceExecuteCommand:            request(s.executeCommand),
 		"linecost/annotations":                            request(s.annotations),
 		"linecost/sessions":                               request(s.sessions),
+		"linecost/reportPage":                             request(s.reportPage),
+		"linecost/locate":                                 request(s.locate),
 		"linecost/report":                                 request(s.report),
 	}
 	return s

@@ -80,7 +80,7 @@ func (e *Engine) run(ctx context.Context, r runner.Runner, job *runner.Job, requ
 		if !job.Config.CaptureStackTraces && !job.Mode.NeedsStacks() {
 			keepInnermostFrames(&p)
 		}
-		e.save(&p, job)
+		e.save(&p, job.Config)
 		return model.Seal(&p)
 	}
 	previewed := false
@@ -153,11 +153,11 @@ func keepInnermostFrames(p *model.Profile) {
 }
 
 // save stores a session. If it cannot, the result is still worth showing.
-func (e *Engine) save(p *model.Profile, job *runner.Job) {
+func (e *Engine) save(p *model.Profile, settings Config) {
 	p.Warnings = slices.Clone(p.Warnings)
 	if err := e.store.Save(p); err != nil {
 		p.Warn(fmt.Sprintf("this session was not saved: %v; free some space, or set LINECOST_HOME to a folder that you can write to", err))
-	} else if err := e.store.Prune(job.Config.MaxStoreMB << 20); err != nil {
+	} else if err := e.store.Prune(settings.MaxStoreMB << 20); err != nil {
 		p.Warn(fmt.Sprintf("old sessions could not be removed: %v", err))
 	}
 }

@@ -3,6 +3,7 @@ package profiling
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -67,6 +68,12 @@ func (e *Engine) Open(session string) (*Session, error) {
 		return nil, err
 	}
 	return model.Seal(p), nil
+}
+
+// Attach stores a file that was made from a session, such as its report, and
+// returns its path. It is removed by the first run a day or more later.
+func (e *Engine) Attach(session *Session, extension string, write func(io.Writer) error) (string, error) {
+	return e.store.Attach(session.ID()+extension, write)
 }
 
 const clearedNote = "cleared"

@@ -7,11 +7,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"linecost/internal/annotate"
 	"linecost/internal/config"
 	"linecost/internal/report"
 	"linecost/internal/source"
 	"linecost/internal/units"
 	"linecost/internal/workspace"
+	"linecost/profiling"
 )
 
 // common holds the flags that every command with results has.
@@ -39,6 +41,15 @@ func workspaceRoot() string { return config.Root(source.Canonical(".")) }
 
 func openWorkspace() (*workspace.Workspace, error) { return workspace.Open(workspaceRoot()) }
 
+// openSession loads the session that an optional argument names.
+func openSession(args []string) (*annotate.Result, error) {
+	w, err := openWorkspace()
+	if err != nil {
+		return nil, err
+	}
+	return w.Result(append(args, "")[0])
+}
+
 // load returns the settings for a file or folder, with every problem in them.
 func (c *common) load(root, target string) (config.Config, []config.Problem, error) {
 	var layers []config.Layer
@@ -57,18 +68,24 @@ func (c *common) load(root, target string) (config.Config, []config.Problem, err
 	return settings, problems, nil
 }
 
-// settings is load for a command that must not go on with a faulty setting.
-func (c *common) settings(root, target string) (config.Config, error) {
+// engine returns the workspace's engine and a target's settings, and refuses to
+// go on with a faulty setting.
+func (c *common) engine(target string) (*profiling.Engine, config.Config, error) {
+	root := workspaceRoot()
 	settings, problems, err := c.load(root, target)
 	if err != nil {
-		return settings, err
+		return nil, settings, err
 	}
 	for _, problem := range problems {
 		if problem.Harmless {
 			fmt.Fprintln(os.Stderr, "linecost:", units.Printable(problem.Error()))
 		}
 	}
-	return settings, config.Fatal(problems)
+	if err := config.Fatal(problems); err != nil {
+		return nil, settings, err
+	}
+	engine, err := profiling.New(profiling.Options{Root: root})
+	return engine, settings, err
 }
 
 // print writes a document as JSON, or else calls text.

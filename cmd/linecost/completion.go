@@ -18,6 +18,13 @@ func complete(cmd *cobra.Command, flag string, candidates func(args []string) []
 	}
 }
 
+func completeSession(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return sessionNames(nil), cobra.ShellCompDirectiveNoFileComp
+}
+
 func sessionNames([]string) []string {
 	names := []string{"last"}
 	w, err := openWorkspace()

@@ -21,12 +21,7 @@ func driversCommand() *cobra.Command {
 			if function == "" {
 				return errors.New("name the function with --func")
 			}
-			root := workspaceRoot()
-			settings, err := options.settings(root, args[0])
-			if err != nil {
-				return err
-			}
-			engine, err := profiling.New(profiling.Options{Root: root})
+			engine, settings, err := options.engine(args[0])
 			if err != nil {
 				return err
 			}

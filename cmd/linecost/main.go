@@ -69,7 +69,8 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), reportCommand(), annotateCommand(), driversCommand(), sessionsCommand(), doctorCommand(), serveCommand())
+	root.AddCommand(runCommand(), reportCommand(), annotateCommand(), driversCommand(), sessionsCommand(),
+		importCommand(), exportCommand(), doctorCommand(), serveCommand())
 	return root
 }
 

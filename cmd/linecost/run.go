@@ -70,12 +70,7 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if o.limit < 0 {
 		return errNegativeLimit
 	}
-	root := workspaceRoot()
-	settings, err := o.settings(root, request.Target)
-	if err != nil {
-		return err
-	}
-	engine, err := profiling.New(profiling.Options{Root: root})
+	engine, settings, err := o.engine(request.Target)
 	if err != nil {
 		return err
 	}

@@ -88,6 +88,11 @@ func (s *Summary) Label() string {
 	return join(" · ", r.badStatus(), total, calls, r.via(), edited)
 }
 
+// Title names a session in a few words, such as "Parse · statement".
+func (r *Result) Title() string {
+	return join(" · ", units.Printable(cmp.Or(r.Provenance.Function, r.Provenance.Target)), r.Mode.String())
+}
+
 // Label sums up a whole run, such as "91% of lines covered · via the package's tests".
 func (r *Result) Label() string {
 	var total string

@@ -44,6 +44,17 @@ func (m Map) Of(line int) Place {
 	return m[line]
 }
 
+// Near returns the place of an old line or, if that is gone, of the nearest one
+// above it that is not. That will do for a cursor, but never for a number.
+func (m Map) Near(line int) (near int, exact bool) {
+	for above := min(line, len(m)-1); above >= 1; above-- {
+		if m[above].Line != 0 {
+			return m[above].Line, above == line
+		}
+	}
+	return 1, false
+}
+
 // Lines matches each function with its namesake and compares only those, so a
 // moved function keeps its lines and one function's `return nil` never becomes
 // another's.

@@ -52,6 +52,8 @@ type Provenance struct {
 	Args   []string `json:"args,omitempty"`
 	// Dir is the folder that a program ran in.
 	Dir string `json:"dir,omitempty"`
+	// ImportedFrom is the base name of the file that the session came from, if it did.
+	ImportedFrom string `json:"imported_from,omitempty"`
 	// Iterations is a benchmark's iteration count.
 	Iterations int64             `json:"iterations,omitempty"`
 	Tools      map[string]string `json:"tools,omitempty"`

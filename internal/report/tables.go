@@ -16,8 +16,7 @@ import (
 )
 
 func (p *Printer) heading(result *annotate.Result) {
-	subject := cmp.Or(result.Provenance.Function, result.Provenance.Target)
-	p.line(bold(subject), plain(fmt.Sprintf(" · %s · %s", result.Mode, result.Label())), faint("  "+cmp.Or(result.Name, result.ID)))
+	p.line(bold(result.Title()), plain(" · "+result.Label()), faint("  "+cmp.Or(result.Name, result.ID)))
 }
 
 func (p *Printer) footer(result *annotate.Result) {

@@ -110,6 +110,12 @@ func writeSource(archive *zip.Writer, index int, file model.File) error {
 	return err
 }
 
+// Recognise reports whether data starts as a session file does, whole or not.
+func Recognise(data []byte) bool {
+	const nameOffset = 30 // Where a zip file has the name of its first entry.
+	return bytes.HasPrefix(data, []byte("PK")) && bytes.HasPrefix(data[min(nameOffset, len(data)):], []byte(manifestName))
+}
+
 // ReadHeader decodes only the header.
 func ReadHeader(r io.ReaderAt, size int64) (model.Header, error) {
 	_, header, err := open(r, size)

@@ -12,8 +12,9 @@ import (
 const (
 	// maxUnnamed bounds the time that listing takes, however small sessions are.
 	maxUnnamed = 200
-	// abandonedAfter is the age at which a temporary file has no live writer.
-	abandonedAfter = time.Hour
+	// abandonedAfter is the age at which a temporary file has no live writer, and
+	// an attachment no reader.
+	abandonedAfter = 24 * time.Hour
 )
 
 // Prune removes the oldest unnamed sessions until the rest fit in limit bytes.
@@ -49,7 +50,8 @@ func (s *Store) abandoned() []string {
 	files, _ := os.ReadDir(s.dir)
 	for _, file := range files {
 		info, err := file.Info()
-		if err == nil && strings.HasPrefix(file.Name(), tempPrefix) && time.Since(info.ModTime()) > abandonedAfter {
+		passing := strings.HasPrefix(file.Name(), tempPrefix) || strings.HasPrefix(file.Name(), attachmentPrefix)
+		if err == nil && passing && time.Since(info.ModTime()) > abandonedAfter {
 			paths = append(paths, filepath.Join(s.dir, file.Name()))
 		}
 	}

@@ -27,8 +27,9 @@ import (
 )
 
 const (
-	extension  = ".linecost"
-	tempPrefix = ".writing-"
+	extension        = ".linecost"
+	tempPrefix       = ".writing-"
+	attachmentPrefix = "view-"
 	// Last refers to the newest session.
 	Last = "last"
 )
@@ -98,6 +99,12 @@ func CheckName(name string) error {
 // Save writes a session, replacing an earlier version with the same ID.
 func (s *Store) Save(p *model.Profile) error {
 	return s.replace(p.ID+extension, func(w io.Writer) error { return session.Write(w, p) })
+}
+
+// Attach writes a file that can be made again, and returns its path.
+func (s *Store) Attach(name string, write func(io.Writer) error) (string, error) {
+	name = attachmentPrefix + filepath.Base(name)
+	return filepath.Join(s.dir, name), s.replace(name, write)
 }
 
 func (s *Store) replace(name string, write func(io.Writer) error) error {
