@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+
+import { openPlace } from "./navigation";
+import type { Place, SessionRef } from "./protocol";
+import { showError } from "./questions";
+import type { Server } from "./server";
+import { plain } from "./text";
+
+/** Shows the server's report page, one session at a time, beside the code. */
+export class ReportPanel implements vscode.Disposable {
+  private panel: vscode.WebviewPanel | undefined;
+  private showing: SessionRef = {};
+
+  constructor(private readonly server: Server) {}
+
+  async show({ uri, session }: SessionRef): Promise<void> {
+    const page = await this.server.request("linecost/reportPage", { uri, session });
+    this.showing = { uri, session: page.session };
+    this.panel ??= this.createPanel();
+    this.panel.title = plain(page.title);
+    // The page brings its own content security policy.
+    this.panel.webview.html = page.html;
+    this.panel.reveal(this.panel.viewColumn ?? vscode.ViewColumn.Beside);
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+
+  private createPanel(): vscode.WebviewPanel {
+    const panel = vscode.window.createWebviewPanel("linecost.report", "linecost", vscode.ViewColumn.Beside, {
+      enableScripts: true,
+      enableForms: false,
+      localResourceRoots: [],
+      // Otherwise the zoom and the search are lost whenever another tab covers the page.
+      retainContextWhenHidden: true,
+    });
+    panel.onDidDispose(() => (this.panel = undefined));
+    panel.webview.onDidReceiveMessage((message: unknown) => {
+      if (isOpenMessage(message)) {
+        const place = { ...this.showing, file: message.file, line: message.line };
+        openPlace(this.server, place, columnOtherThan(panel.viewColumn)).catch(showError);
+      }
+    });
+    return panel;
+  }
+}
+
+function isOpenMessage(message: unknown): message is Place {
+  const { type, file, line } = (message ?? {}) as Record<string, unknown>;
+  return type === "open" && typeof file === "string" && Number.isInteger(line);
+}
+
+/** Source must not cover the page that was clicked. */
+function columnOtherThan(taken: vscode.ViewColumn | undefined): vscode.ViewColumn {
+  const other = vscode.window.tabGroups.all.find((group) => group.viewColumn !== taken);
+  return other?.viewColumn ?? vscode.ViewColumn.Beside;
+}

@@ -1,0 +1,144 @@
+import { posix } from "node:path";
+import * as vscode from "vscode";
+
+import { costLabel, costOf, sessionDetail, sessionTitle } from "./labels";
+import type { Metric, Place, Report, Row, Session, SessionRef } from "./protocol";
+import type { Listing, Results } from "./results";
+import type { Server } from "./server";
+import { dotted, messageOf, plain } from "./text";
+
+const rowsShown = 50;
+
+/** A session's row. Its buttons pass it to their commands. */
+export class SessionItem extends vscode.TreeItem {
+  readonly ref: SessionRef;
+
+  constructor(session: Session, listing: Listing) {
+    super(sessionTitle(session));
+    this.ref = { uri: listing.uri, session: session.id };
+    this.id = session.id;
+    this.description = sessionDetail(session);
+    this.tooltip = [session.id, this.description, plain(session.failure ?? "")].join("\n").trim();
+    this.iconPath = sessionIcon(session, session.id === listing.shown?.session);
+    if (session.status !== "unreadable") {
+      this.contextValue = "linecost.session";
+      this.command = { title: "Show", command: "linecost.select", arguments: [this.ref] };
+    }
+  }
+}
+
+function sessionIcon({ status }: Session, isShown: boolean): vscode.ThemeIcon {
+  const isBroken = status === "failed" || status === "unreadable";
+  const color = isBroken ? new vscode.ThemeColor("list.errorForeground") : undefined;
+  return new vscode.ThemeIcon(isShown ? "eye" : isBroken ? "error" : "history", color);
+}
+
+/** A flat list in the side bar. */
+class List implements vscode.TreeDataProvider<vscode.TreeItem>, vscode.Disposable {
+  readonly view: vscode.TreeView<vscode.TreeItem>;
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+
+  constructor(
+    id: string,
+    readonly getChildren: () => vscode.ProviderResult<vscode.TreeItem[]>,
+  ) {
+    this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
+  }
+
+  getTreeItem(item: vscode.TreeItem): vscode.TreeItem {
+    return item;
+  }
+
+  refresh(): void {
+    this.changed.fire(undefined);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.view, this.changed).dispose();
+  }
+}
+
+interface Hottest {
+  functions: vscode.TreeItem[];
+  lines: vscode.TreeItem[];
+  /** Says why there are no rows, if there are none. */
+  whyEmpty: string;
+}
+
+/** Lists the sessions, and the hottest functions and lines of the one in front. */
+export class SideView implements vscode.Disposable {
+  private readonly sessions = new List("linecost.sessions", () => this.sessionItems());
+  private readonly functions: List = new List("linecost.functions", () => this.hottestItems("functions"));
+  private readonly lines: List = new List("linecost.lines", () => this.hottestItems("lines"));
+  private readonly listener: vscode.Disposable;
+  /** Fetched once for both lists, and only if one is visible. */
+  private hottest: Promise<Hottest> | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly results: Results,
+  ) {
+    this.listener = results.onDidChange(() => {
+      this.hottest = undefined;
+      this.functions.view.description = this.lines.view.description = plain(results.current.shown?.metric ?? "");
+      for (const list of [this.sessions, this.functions, this.lines]) {
+        list.refresh();
+      }
+    });
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.listener, this.sessions, this.functions, this.lines).dispose();
+  }
+
+  private sessionItems(): SessionItem[] {
+    const listing = this.results.current;
+    return listing.sessions.map((session) => new SessionItem(session, listing));
+  }
+
+  private async hottestItems(kind: "functions" | "lines"): Promise<vscode.TreeItem[]> {
+    const hottest = await (this.hottest ??= this.fetchHottest(this.results.current));
+    this[kind].view.message = hottest[kind].length === 0 ? hottest.whyEmpty : undefined;
+    return hottest[kind];
+  }
+
+  private async fetchHottest({ uri, shown }: Listing): Promise<Hottest> {
+    const none = { functions: [], lines: [], whyEmpty: "This session recorded none." };
+    if (!shown?.metric) {
+      return none;
+    }
+    try {
+      const ref = { uri, session: shown.session };
+      const report = await this.server.request("linecost/report", { ...ref, sort: shown.metric, limit: rowsShown });
+      const metric = report.metrics.find(({ name }) => name === shown.metric);
+      return metric ? { ...none, ...reportItems(report, metric, ref) } : none;
+    } catch (error) {
+      return { ...none, whyEmpty: plain(messageOf(error)) };
+    }
+  }
+}
+
+function reportItems(report: Report, metric: Metric, ref: SessionRef): Pick<Hottest, "functions" | "lines"> {
+  const costs = (row: Row) => costOf(row, metric).total !== 0;
+  const rowItem = (row: Row, label: string, note: string): vscode.TreeItem => {
+    const basis = (metric.name === report.session.default_metric ? row.basis : undefined) ?? metric.basis;
+    const cost = costOf(row, metric);
+    const [self, total] = [costLabel(cost.self, metric, basis), costLabel(cost.total, metric, basis)];
+    const item = new vscode.TreeItem(plain(label));
+    // The server orders rows by their own cost, so that comes first.
+    item.description = dotted(cost.self !== 0 && self, total !== self && `total ${total}`, plain(note));
+    item.tooltip = [`${row.file}:${row.line}`, `${metric.name} (${basis})`, `self ${self}`, `total ${total}`]
+      .map(plain)
+      .join("\n");
+    if (row.file) {
+      const place: SessionRef & Place = { ...ref, file: row.file, line: row.line };
+      item.command = { title: "Open", command: "linecost.openPlace", arguments: [place] };
+    }
+    return item;
+  };
+  return {
+    functions: report.functions.filter(costs).map((row) => rowItem(row, row.name, posix.basename(row.file))),
+    lines: report.lines.filter(costs).map((row) => rowItem(row, `${posix.basename(row.file)}:${row.line}`, row.function)),
+  };
+}
