@@ -57,8 +57,6 @@ func (s *server) dispatch(ctx context.Context, message *jsonrpc2.Request) (any, 
 			s.log.Warn("dropped a notification", zap.String("method", method), zap.Error(err))
 		}
 		return nil, nil
-	case errors.Is(err, context.Canceled):
-		return nil, protocol.ErrRequestCancelled
 	case isCoded:
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -45,8 +44,7 @@ const actionKind protocol.CodeActionKind = "linecost"
 func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionParams) (any, error) {
 	actions := []protocol.CodeAction{}
 	s.documents.touch(params.TextDocument.URI)
-	only := params.Context.Only
-	if len(only) > 0 && !slices.ContainsFunc(only, func(kind protocol.CodeActionKind) bool { return strings.HasPrefix(string(actionKind), string(kind)) }) {
+	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, actionKind) && !slices.Contains(only, "") {
 		return actions, nil
 	}
 	snap, err := s.snapshot(ctx, params.TextDocument.URI)

@@ -108,7 +108,9 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.life, s.end = context.WithCancelCause(ctx)
 	defer s.end(errDone)
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s.end), jsonrpc2.WithCodec(codec{}))
-	s.conn.Go(s.life, protocol.CancelHandler(s.dispatch))
+	// No request waits long enough to be worth cancelling, and protocol.CancelHandler
+	// (v1.0.1) races with the reuse of the pooled context that it derives from.
+	s.conn.Go(s.life, s.dispatch)
 	s.spawn(s.announceChanges)
 
 	<-s.life.Done()

@@ -20,8 +20,8 @@ import (
 	"linecost/profiling/internal/store"
 )
 
-// ErrStopped, as the cause of a context's cancellation, ends a run and counts
-// what it recorded as a success. It suits a server, which never ends by itself.
+// ErrStopped is a cause to cancel a run's context with, so that what the run
+// recorded counts as a success. It suits a server, which never ends by itself.
 var ErrStopped = errors.New("stopped")
 
 var errTimedOut = errors.New("timed out")

@@ -90,7 +90,11 @@ func (s *Summary) Label() string {
 
 // Title names a session in a few words, such as "Parse · statement".
 func (r *Result) Title() string {
-	return join(" · ", units.Printable(cmp.Or(r.Provenance.Function, r.Provenance.Target)), r.Mode.String())
+	subject := cmp.Or(r.Provenance.Function, r.Provenance.Target)
+	if subject == "." {
+		subject = "top folder"
+	}
+	return join(" · ", units.Printable(subject), r.Mode.String())
 }
 
 // Label sums up a whole run, such as "91% of lines covered · via the package's tests".

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -86,6 +87,12 @@ func Copy(t testing.TB, from string) string {
 	return dir
 }
 
+// CopyModule copies one of linecost's dependencies, as code that nobody here wrote.
+func CopyModule(t testing.TB, module string) string {
+	t.Helper()
+	return Copy(t, strings.TrimSpace(Output(t, Root(), "go", "list", "-m", "-f", "{{.Dir}}", module)))
+}
+
 // WriteFile writes a file and the folders above it.
 func WriteFile(t testing.TB, path, content string) {
 	t.Helper()
@@ -160,4 +167,14 @@ func Eventually(t testing.TB, what string, done func() bool) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
+}
+
+// Gone waits until a process has ended. One that only awaits its parent counts.
+func Gone(t testing.TB, pid int) {
+	t.Helper()
+	ps := Need(t, "ps")
+	Eventually(t, fmt.Sprintf("process %d to end", pid), func() bool {
+		state, err := exec.Command(ps, "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+		return err != nil || strings.HasPrefix(strings.TrimSpace(string(state)), "Z")
+	})
 }

@@ -15,6 +15,7 @@ import (
 	"io"
 	"io/fs"
 	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -37,6 +38,8 @@ type manifest struct {
 	Format  string          `json:"format"`
 	Version int             `json:"version"`
 	Header  json.RawMessage `json:"header"`
+	// Parts names the other entries, since zip's checksums do not cover names.
+	Parts []string `json:"parts"`
 }
 
 type part struct {
@@ -74,10 +77,17 @@ func Write(w io.Writer, p *model.Profile) error {
 	if err != nil {
 		return err
 	}
-	for _, part := range append([]part{{manifestName, &manifest{formatName, Version, header}}}, parts(p)...) {
-		if reflect.ValueOf(part.field).Elem().IsZero() {
-			continue
+	m := &manifest{Format: formatName, Version: Version, Header: header}
+	present := slices.DeleteFunc(parts(p), func(part part) bool { return reflect.ValueOf(part.field).Elem().IsZero() })
+	for _, part := range present {
+		m.Parts = append(m.Parts, part.name)
+	}
+	for i, file := range p.Files {
+		if file.Text != nil {
+			m.Parts = append(m.Parts, sourceName(i))
 		}
+	}
+	for _, part := range slices.Insert(present, 0, part{manifestName, m}) {
 		entry, err := archive.Create(part.name)
 		if err != nil {
 			return err
@@ -167,6 +177,11 @@ func open(r io.ReaderAt, size int64) (*zip.Reader, model.Header, error) {
 		return nil, header, errors.New("not a linecost session")
 	case m.Version > Version:
 		return nil, header, fmt.Errorf("%w (format %d; this one reads up to %d); upgrade linecost", ErrNewer, m.Version, Version)
+	}
+	for _, name := range m.Parts {
+		if _, err := fs.Stat(archive, name); err != nil {
+			return nil, header, damaged(fmt.Errorf("%s is missing", name))
+		}
 	}
 	if err := json.Unmarshal(m.Header, &header); err != nil {
 		return nil, header, damaged(err)

@@ -64,7 +64,7 @@ func (r *run) build(ctx context.Context, with *instrumentation) (string, error) 
 		}
 		var output strings.Builder
 		bounded := process.NewBounded(&output, maxBuildOutput)
-		result, err := r.tool.run(ctx, slices.Concat(command, common, flags, patterns), bounded, bounded)
+		result, err := r.invoke(ctx, slices.Concat(command, common, flags, patterns), bounded, bounded)
 		bounded.Close()
 		switch {
 		case err != nil:

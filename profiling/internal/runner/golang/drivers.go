@@ -197,7 +197,7 @@ func (r Runner) FindDriver(ctx context.Context, job *runner.Job, ref string) (ru
 	for i, candidate := range candidates {
 		refs[i] = candidate.Ref
 	}
-	return runner.Driver{}, fmt.Errorf("%s; did you mean %s?", problem, config.Nearest(top, refs)) //nolint:staticcheck // It is a question.
+	return runner.Driver{}, fmt.Errorf("%s; did you mean %s?", problem, config.Nearest(top, refs))
 }
 
 // driversIn lists the functions of some files that can be run by themselves.

@@ -34,15 +34,15 @@ func (rec *record) explain(out *outcome) {
 	}
 	switch {
 	case work.isProgram():
-	case !work.Group && slices.Contains(t.skipped, strings.ReplaceAll(work.Name, " ", "_")):
+	case !work.Group && slices.Contains(t.skipped, t.driver):
 		why := ""
-		if said := t.messagesOf(work.Name); len(said) > 0 {
+		if said := t.messagesOf(t.driver); len(said) > 0 {
 			why = fmt.Sprintf(" (%s)", said[len(said)-1].text)
 		}
 		rec.notReached(fmt.Sprintf("%s was skipped%s; give it what it needs with the env, env_file or test_flags settings, or choose another driver", work.Name, why))
 	case t.ranNothing && work.Kind == source.Example:
 		rec.notReached(work.Name + " did not run: go test only runs an example that ends with an // Output: comment")
-	case t.ranNothing || (work.Kind == source.Benchmark && t.benchmarks == 0):
+	case t.ranNothing, work.Kind == source.Benchmark && t.benchmarks == 0, work.Kind == source.Test && !work.Group && !t.announced:
 		rec.notReached("nothing ran for " + work.Name + "; check its name, and the test_flags and exclude_tests settings")
 	}
 }

@@ -110,7 +110,7 @@ func (p *probed) sampleUnmodified(ctx context.Context, enough func(*samples) boo
 	p.job.Progress("refining with samples")
 	clean, err := p.sampleAndScale(ctx, enough)
 	if _, rejected := errors.AsType[*buildFailure](err); rejected || ctx.Err() != nil {
-		return nil, nil
+		clean, err = nil, nil
 	}
 	return clean, err
 }

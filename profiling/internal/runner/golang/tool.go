@@ -86,7 +86,7 @@ func temporaryFolder(dir string) []string {
 // output runs go and returns what it printed.
 func (t *tool) output(ctx context.Context, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	result, err := t.run(ctx, args, &stdout, &stderr)
+	result, err := t.invoke(ctx, args, &stdout, &stderr)
 	switch {
 	case err != nil:
 		return nil, err
@@ -98,7 +98,7 @@ func (t *tool) output(ctx context.Context, args ...string) ([]byte, error) {
 	return stdout.Bytes(), nil
 }
 
-func (t *tool) run(ctx context.Context, args []string, stdout, stderr io.Writer) (process.Result, error) {
+func (t *tool) invoke(ctx context.Context, args []string, stdout, stderr io.Writer) (process.Result, error) {
 	return process.Run(ctx, process.Command{Path: t.path, Args: args, Dir: t.dir, Env: t.env, Stdout: stdout, Stderr: stderr})
 }
 

@@ -31,7 +31,9 @@ type message struct {
 
 // transcript gathers what matters from a test binary's or a program's output.
 type transcript struct {
-	current string
+	driver, current string
+	// announced is true once a verbose run has said that the driver started.
+	announced bool
 	// messages holds the first message of each line, for tests that have not passed.
 	messages []message
 	// continuing is true while indented lines belong to the last message.
@@ -48,7 +50,10 @@ type transcript struct {
 }
 
 // newTranscript starts with a test's name, since a benchmark announces none.
-func newTranscript(driver string) *transcript { return &transcript{current: driver} }
+func newTranscript(driver string) *transcript {
+	driver = strings.ReplaceAll(driver, " ", "_")
+	return &transcript{driver: driver, current: driver}
+}
 
 func (t *transcript) read(line string) {
 	line = strings.TrimRight(line, "\r\n")
@@ -65,20 +70,27 @@ func (t *transcript) read(line string) {
 			t.fewestIterations = iterations
 		}
 		t.benchmarks++
-	} else if crashHeadline.MatchString(line) && len(t.frames) == 0 {
+	} else {
+		t.readOther(line, continuing)
+	}
+}
+
+func (t *transcript) readOther(line string, continuing bool) {
+	switch {
+	case crashHeadline.MatchString(line) && len(t.frames) == 0:
 		t.crash, _, _ = strings.Cut(line, " [recovered")
-	} else if continuing && strings.HasPrefix(line, "        ") {
+	case continuing && strings.HasPrefix(line, "        "):
 		if last := &t.messages[len(t.messages)-1]; len(last.text) < maxMessageBytes {
 			last.text = strings.TrimSpace(last.text + "\n" + strings.TrimSpace(line))
 			t.continuing = true
 		}
-	} else if line == "testing: warning: no tests to run" {
+	case line == "testing: warning: no tests to run":
 		t.ranNothing = true
 	}
 }
 
 func (t *transcript) mark(marker, test string) {
-	t.current = test
+	t.current, t.announced = test, t.announced || test == t.driver
 	switch marker {
 	case "--- PASS:":
 		t.messages = slices.DeleteFunc(t.messages, func(m message) bool { return m.test == test })

@@ -61,7 +61,7 @@ func chooseWorkload(job *runner.Job) (workload, error) {
 		return workload{Driver: benchmarks[0]}, nil
 	}
 	target := source.Portable(job.Root, job.Target)
-	if others := append(benchmarks, ofKind(inPackage, source.Program)...); len(others) > 0 {
+	if others := slices.Concat(benchmarks, ofKind(inPackage, source.Program)); len(others) > 0 {
 		return workload{}, fmt.Errorf("%s has no tests; name what to run, such as %s (--via, or its own lens in the editor)", target, others[0].Name)
 	}
 	return workload{}, fmt.Errorf("%s has no test, benchmark or main to run; write one, "+
