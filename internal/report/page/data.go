@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -115,11 +114,13 @@ func start(result *annotate.Result, files map[string]int) place {
 		return place{file, 1}
 	}
 	for _, line := range result.Table.Lines {
-		if result.Owns(line.File) && result.IsCoverage() {
-			return place{files[line.File], 1}
-		} else if result.Owns(line.File) {
-			return place{files[line.File], line.Line}
+		if !result.Owns(line.File) {
+			continue
 		}
+		if result.IsCoverage() {
+			return place{files[line.File], 1}
+		}
+		return place{files[line.File], line.Line}
 	}
 	if lines := result.Table.Lines; len(lines) > 0 {
 		return place{files[lines[0].File], lines[0].Line}
@@ -187,16 +188,13 @@ func nearestAbove(functions []analysis.Function, rows []int, line int) int {
 	return best
 }
 
-// printable also replaces the line and paragraph separators, which would break a row.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\u2028' || r == '\u2029' {
-			return '\uFFFD'
-		}
-		return r
-	}, units.Printable(text))
-}
+// separators replaces the line and paragraph separators, which would break a row.
+var separators = strings.NewReplacer("\u2028", "\uFFFD", "\u2029", "\uFFFD")
+
+func printable(text string) string { return separators.Replace(units.Printable(text)) }
+
+func printableLines(text string) string { return separators.Replace(units.PrintableLines(text)) }
 
 func shortPlace(file string, line int) string {
-	return fmt.Sprintf("%s:%d", printable(path.Base(cmp.Or(file, "?"))), line)
+	return fmt.Sprintf("%s:%d", printable(path.Base(file)), line)
 }

@@ -54,12 +54,14 @@ func newFiles(result *annotate.Result) []file {
 		if f.Own && len(text.String()) <= room/2 {
 			wanted = []model.Span{{Line: 1, EndLine: text.LineCount()}}
 		}
-		kept, size := excerpts(text, wanted)
-		if size > room || len(kept) == 0 {
+		switch kept, size := excerpts(text, wanted); {
+		case len(kept) == 0:
+			f.Absence = "No line of this file has results."
+		case size > room:
 			f.Absence = "This file's text is left out to keep the page small; linecost annotate shows it."
-			continue
+		default:
+			f.Excerpts, f.LineCount, room = kept, text.LineCount(), room-size
 		}
-		f.Excerpts, f.LineCount, room = kept, text.LineCount(), room-size
 	}
 	return files
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -32,9 +33,8 @@ type detail struct{ Name, Value string }
 type total struct{ Name, Basis, Value, Unattributed string }
 
 func newSummary(result *annotate.Result) summary {
-	p := result.Provenance
 	s := summary{
-		Subject: printable(cmp.Or(p.Function, p.Target, result.Name, result.ID, "Profile")),
+		Subject: printable(subject(result)),
 		Mode:    printable(result.Mode.String()),
 		Label:   printable(result.Label()),
 		Notes:   notes(result),
@@ -42,7 +42,10 @@ func newSummary(result *annotate.Result) summary {
 	}
 	for _, metric := range result.Table.Metrics {
 		value := func(n int64) string {
-			if metric.Basis == string(model.Sampled) && n != 0 {
+			switch {
+			case n == 0:
+				return "none recorded" // A failed run did not cost nothing.
+			case metric.Basis == string(model.Sampled):
 				return "~" + printable(units.Value(n, metric.Unit))
 			}
 			return printable(units.Value(n, metric.Unit))
@@ -52,19 +55,33 @@ func newSummary(result *annotate.Result) summary {
 	return s
 }
 
+// subject names a workspace's top folder by its package, since "." makes a poor heading.
+func subject(result *annotate.Result) string {
+	p := result.Provenance
+	if p.Function != "" || p.Target != "." {
+		return cmp.Or(p.Function, p.Target, result.Name, result.ID, "Profile")
+	}
+	for _, f := range result.Table.Functions {
+		if f.Package != "" && f.File != "" && path.Dir(f.File) == "." && !strings.HasSuffix(f.Package, "_test") {
+			return f.Package
+		}
+	}
+	return "Workspace"
+}
+
 func notes(result *annotate.Result) []note {
 	var all []note
 	if result.Status != model.StatusOK {
 		message := cmp.Or(result.Failure, "the figures are those recorded until then")
-		all = append(all, note{Severity: "error", Kind: printable(string(result.Status)), Message: units.PrintableLines(message)})
+		all = append(all, note{Severity: "error", Kind: printable(string(result.Status)), Message: printableLines(message)})
 	}
 	for _, warning := range result.Warnings {
-		all = append(all, note{Severity: "warning", Kind: "warning", Message: units.PrintableLines(warning)})
+		all = append(all, note{Severity: "warning", Kind: "warning", Message: printableLines(warning)})
 	}
 	files := fileIndexes(model.Unseal(result.Session))
 	for _, f := range result.Table.Findings {
 		all = append(all, note{
-			Severity: f.Severity, Kind: printable(f.Code), Message: units.PrintableLines(f.Message),
+			Severity: f.Severity, Kind: printable(f.Code), Message: printableLines(f.Message),
 			Place: shortPlace(f.File, f.Line), File: files[f.File], Line: f.Line,
 		})
 	}

@@ -168,7 +168,10 @@ function placeColumn(data, table, kind) {
     title: "Place",
     kind,
     text,
-    cell: (row) => Object.assign(element("span", "", text(row)), { title: place(row) }),
+    cell: (row) => {
+      const number = table.file[row] >= 0 && table.line[row] > 0 ? `:${table.line[row]}` : "";
+      return Object.assign(element("span", "", element("bdi", "", names[table.file[row]] ?? ""), number), { title: place(row) });
+    },
     compare: (a, b) =>
       compareText(names[table.file[a]] ?? "", names[table.file[b]] ?? "") || table.file[a] - table.file[b] || table.line[a] - table.line[b],
   };

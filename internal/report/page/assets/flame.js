@@ -12,6 +12,8 @@ import { baseName, plural } from "./units.js";
 
 /** @typedef {{tree: Tree, words: Describer, zoomed: TreeNode, selected: TreeNode}} Graph */
 
+const READABLE_WIDTH = 120;
+
 /** The flame graph's state, and what the pointer and keys do to it. */
 export class FlameView {
   #canvas = byId("flame", HTMLCanvasElement);
@@ -66,7 +68,7 @@ export class FlameView {
       this.#tour = matchingNodes(this.#graph.tree, this.#matches);
       next = this.#tour.next().value;
     }
-    if (next) this.#select(next);
+    if (next) this.#selectReadably(next);
   }
 
   focus() {
@@ -138,6 +140,11 @@ export class FlameView {
     this.#refresh();
     const top = node.depth * FRAME_HEIGHT;
     scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + FRAME_HEIGHT - scroller.clientHeight));
+  }
+
+  /** @param {TreeNode} node */
+  #selectReadably(node) {
+    if (this.#graph) this.#select(node, zoomToShow(node, this.#graph.tree.root, this.#scroller.clientWidth, READABLE_WIDTH));
   }
 
   /** @param {TreeNode | null} node */
@@ -212,7 +219,7 @@ export class FlameView {
     this.#canvas.addEventListener("click", (event) => {
       const box = under(event);
       if (!box) return;
-      if (box.merged) return this.#select(box.node);
+      if (box.merged) return this.#selectReadably(box.node);
       this.#zoom(box.node);
       if (!event.shiftKey && !event.altKey) this.#openFrame(box.node);
     });

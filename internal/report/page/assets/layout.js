@@ -13,7 +13,7 @@ import { pathTo } from "./calltree.js";
  */
 
 export const FRAME_HEIGHT = 20;
-export const NARROWEST_FRAME = 2;
+const NARROWEST_FRAME = 2;
 
 /**
  * Places the zoomed node, its ancestors and its descendants, row by row.
@@ -81,12 +81,13 @@ export function boxAt(rows, x, y) {
  * Returns the zoom nearest to the present one at which a node can be seen.
  * @param {TreeNode} node
  * @param {TreeNode} zoomed
- * @param {number} width
+ * @param {number} width of the graph
+ * @param {number} least the width that the node needs
  */
-export function zoomToShow(node, zoomed, width) {
+export function zoomToShow(node, zoomed, width, least = 3 * NARROWEST_FRAME) {
   const path = pathTo(node);
   const zoomPath = pathTo(zoomed);
   if (zoomPath[node.depth] === node) return zoomed;
   const shared = path.filter((step, depth) => zoomPath[depth] === step).length;
-  return path.slice(shared - 1).find((step) => (node.value / step.value) * width >= 2 * NARROWEST_FRAME) ?? node;
+  return path.slice(shared - 1).find((step) => (node.value / step.value) * width >= least) ?? node;
 }

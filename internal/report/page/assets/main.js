@@ -27,8 +27,8 @@ class Report {
     /** @type {Record<string, View | null>} */
     this.views = {
       flame: new FlameView(data, open),
-      functions: new TableView("function", data.functions, (metric) => functionColumns(data, metric), open),
-      lines: new TableView("line", data.lines, (metric) => lineColumns(data, metric), open),
+      functions: new TableView(data, "function", data.functions, (metric) => functionColumns(data, metric), open),
+      lines: new TableView(data, "line", data.lines, (metric) => lineColumns(data, metric), open),
       source: this.source,
       run: null,
     };
@@ -127,14 +127,14 @@ function legend(data, index) {
   if (index < 0) return keys;
   const metric = data.metrics[index];
   // A run that recorded nothing did not cost nothing.
-  const total = metric.total === 0 ? "none recorded" : `${formatMarked(metric.total, metric)} in all, ${metric.basis}`;
+  const total = metric.total === 0 ? "none recorded" : `${formatMarked(metric.total, metric)} in all, ${metric.basis}${metric.basis === "sampled" ? " (~)" : ""}`;
   const texts = [`${metric.name}: ${total}`];
   if (metric.unattributed !== 0) {
     texts.push(`${formatMarked(metric.unattributed, metric)} (${formatPercent(shareOf(metric.unattributed, metric.total))}) has no source line`);
   }
   const isDefault = index === data.metric;
   const sampledLines = isDefault && Object.values(data.lines.basis).includes("sampled");
-  if (metric.basis === "sampled" || sampledLines || data.flame.graphs[index].fitted) texts.push("~ sampled");
+  if (metric.basis !== "sampled" && (sampledLines || data.flame.graphs[index].fitted)) texts.push("~ sampled");
   if (isDefault && Object.keys(data.lines.swamped).length > 0) texts.push("? too fast for its probe");
   return [...texts.map((text) => element("span", "", text)), ...keys];
 }

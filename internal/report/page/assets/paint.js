@@ -111,8 +111,10 @@ export class Painter {
    */
   #label(node, x, y, room, scene) {
     const { context } = this;
-    const { name } = this.data.flame.frames[node.frame];
-    const label = this.#fit(name, room);
+    const { name, isLine, file } = this.data.flame.frames[node.frame];
+    let label = this.#fit(name, room);
+    // In a narrow frame, "mallocgc" says more than "runtime.…".
+    if (label !== name && !isLine && !this.data.files[file]?.own) label = this.#fit(name.replace(/^\w+\.(?=\w)/, ""), room);
     context.fillText(label, x, y);
     if (label !== name) return;
     const figure = scene.figure(node);

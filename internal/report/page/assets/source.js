@@ -108,7 +108,7 @@ export class SourceView {
     const outside = data.flame.focused && this.rows[file].size === 0;
     const focusNote = outside ? `Only the lines of ${data.flame.frames[data.flame.frame[1]].name} have figures in this session.` : "";
     byId("source-note", HTMLElement).textContent = data.files[file].absence ?? focusNote;
-    byId("source-matches", HTMLElement).textContent = this.#query ? `${plural(this.#stops.length, "matching line")}` : "";
+    byId("source-matches", HTMLElement).textContent = this.#query ? plural(this.#stops.length, "matching line") : "";
     const next = byId("next-line", HTMLButtonElement);
     next.textContent = this.#query ? "Next match" : data.covered ? "Next uncovered" : "Next hot line";
     next.disabled = this.#stops.length === 0;

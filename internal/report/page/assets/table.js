@@ -2,12 +2,13 @@ import { byId, element } from "./dom.js";
 import { RowList } from "./list.js";
 import { formatExact, plural } from "./units.js";
 
-/** @import { CostTable, Place } from "./data.js" */
+/** @import { CostTable, Data, Place } from "./data.js" */
 /** @import { Column } from "./columns.js" */
 
 /** A table that can be sorted and filtered. */
 export class TableView {
-  #caption = element("p", "caption");
+  #tally = Object.assign(element("span", "push"), { role: "status" });
+  #ownOnly = Object.assign(element("input", ""), { type: "checkbox" });
   /** @type {number | null} */
   #metric = null;
   #query = "";
@@ -22,19 +23,23 @@ export class TableView {
   #searchText = null;
 
   /**
+   * @param {Data} data
    * @param {"function" | "line"} noun
    * @param {CostTable} table
    * @param {(metric: number) => Column[]} columnsFor
    * @param {(place: Place) => void} open
    */
-  constructor(noun, table, columnsFor, open) {
+  constructor(data, noun, table, columnsFor, open) {
+    this.isOwn = (/** @type {number} */ row) => data.files[table.file[row]]?.own ?? false;
     this.noun = noun;
     this.table = table;
     this.columnsFor = columnsFor;
     const openRow = (/** @type {number} */ row) => table.file[row] >= 0 && open({ file: table.file[row], line: table.line[row] });
     this.list = new RowList(`${noun}s`, `Cost by ${noun}`, (i) => this.#row(this.#shown[i]), (i) => openRow(this.#shown[i]));
-    this.#caption.role = "status";
-    byId(`${noun}s-view`, HTMLElement).append(this.list.grid, this.#caption);
+    const choice = element("label", "", this.#ownOnly, "Your code only");
+    choice.hidden = table.file.every((_, row) => this.isOwn(row) === this.isOwn(0));
+    this.#ownOnly.addEventListener("change", () => this.#filter());
+    byId(`${noun}s-view`, HTMLElement).append(element("div", "bar", choice, this.#tally), this.list.grid);
   }
 
   /**
@@ -89,14 +94,14 @@ export class TableView {
   }
 
   #filter() {
-    this.#shown = this.#sorted;
+    this.#shown = this.#ownOnly.checked ? this.#sorted.filter(this.isOwn) : this.#sorted;
     if (this.#query) {
       const textOf = (/** @type {number} */ row) => this.#columns.map((column) => column.text?.(row) ?? "").join("\n");
       const texts = (this.#searchText ??= this.table.line.map((_, row) => textOf(row).toLowerCase()));
-      this.#shown = this.#sorted.filter((row) => texts[row].includes(this.#query));
+      this.#shown = this.#shown.filter((row) => texts[row].includes(this.#query));
     }
     const all = plural(this.#sorted.length, this.noun);
-    this.#caption.textContent = this.#query ? `${formatExact(this.#shown.length)} of ${all} match` : all;
+    this.#tally.textContent = this.#shown === this.#sorted ? all : `${formatExact(this.#shown.length)} of ${all}`;
     this.list.setCount(this.#shown.length);
     this.list.select(0);
   }
