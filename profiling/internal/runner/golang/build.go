@@ -35,10 +35,13 @@ type buildFailure struct{ output string }
 
 func (f *buildFailure) Error() string { return f.output }
 
+// preamble matches lines that only lead up to an error, such as the chain of an import cycle.
+var preamble = regexp.MustCompile(`^(#|go: downloading|package \S+\n|\timports [^:]*\n)`)
+
 // reason returns the first line that says what went wrong.
 func (f *buildFailure) reason() string {
 	for line := range strings.Lines(f.output) {
-		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "go: downloading") {
+		if !preamble.MatchString(line) {
 			return strings.TrimSpace(line)
 		}
 	}

@@ -31,3 +31,14 @@ func TestSplitSymbol(t *testing.T) {
 		}
 	}
 }
+
+func TestABuildFailuresReason(t *testing.T) {
+	for output, want := range map[string]string{
+		"go: downloading a v1\n# p\np.go:3:1: undefined: x\np.go:4:1: undefined: y\n":              "p.go:3:1: undefined: x",
+		"# a\npackage a\n\timports b from a.go\n\timports a from b.go: import cycle not allowed\n": "imports a from b.go: import cycle not allowed",
+	} {
+		if got := (&buildFailure{output}).reason(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
