@@ -4,3 +4,4 @@ import { extensionRoot, packageExtension, platformTarget, readManifest } from ".
 
 const vsix = join(extensionRoot, `linecost-${platformTarget()}-${readManifest().version}.vsix`);
 await packageExtension(join(extensionRoot, "build"), vsix);
+console.log(`Wrote ${vsix}`);

@@ -1,7 +1,7 @@
-import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 
 export const extensionRoot = resolve(import.meta.dirname, "..");
@@ -33,7 +33,7 @@ export async function packageExtension(staging: string, vsix: string): Promise<v
   cpSync(join(extensionRoot, "media"), join(staging, "media"), { recursive: true });
   cpSync(join(extensionRoot, "README.md"), join(staging, "README.md"));
   cpSync(join(repositoryRoot, "LICENSE"), join(staging, "LICENSE"));
-  await pack(staging, manifest, vsix);
+  pack(staging, manifest, vsix);
 }
 
 /** Writes extension.cjs, and returns the files that went into it. */
@@ -53,18 +53,14 @@ export async function bundle(entry: string, staging: string): Promise<string[]> 
   return Object.keys(metafile.inputs);
 }
 
-export async function pack(staging: string, manifest: object, vsix: string): Promise<void> {
+export function pack(staging: string, manifest: object, vsix: string): void {
   writeFileSync(join(staging, "package.json"), JSON.stringify({ ...manifest, type: undefined }, null, 2));
   // Everything staged is meant to be shipped, and vsce warns without this file.
   writeFileSync(join(staging, ".vscodeignore"), "");
-  await createVSIX({
-    cwd: staging,
-    packagePath: vsix,
-    target: platformTarget(),
-    dependencies: false,
-    allowMissingRepository: true,
-    skipLicense: !existsSync(join(staging, "LICENSE")),
-  });
+  const vsce = createRequire(import.meta.url).resolve("@vscode/vsce/vsce");
+  const flags = ["--no-dependencies", "--allow-missing-repository", "--skip-license"];
+  // As a library, vsce would print its file list into the tests' report.
+  execFileSync(process.execPath, [vsce, "package", "--target", platformTarget(), "--out", vsix, ...flags], { cwd: staging });
 }
 
 type Dependency = [name: string, folder: string];

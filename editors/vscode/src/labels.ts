@@ -1,10 +1,13 @@
 // Words for the server's JSON. Numbers are written as the server writes them in hints.
 
-import type { Metric, Row, Session } from "./protocol";
+import { basename } from "node:path";
+
+import type { Accuracy, Metric, Row, Session } from "./protocol";
 import { dotted, plain } from "./text";
 
-export function sessionTitle(session: Session): string {
-  return plain([session.name, session.function, session.target].find(Boolean) ?? session.id);
+export function sessionTitle(session: Session, workspace: string): string {
+  const target = session.target === "." ? basename(workspace) : session.target;
+  return plain([session.name, session.function, target].find(Boolean) ?? session.id);
 }
 
 export function sessionDetail(session: Session, now = new Date()): string {
@@ -29,11 +32,11 @@ export function costOf(row: Row, metric: Metric): { self: number; total: number 
   return { self, total: Math.max(self, row.total[metric.name] ?? 0) };
 }
 
-/** Writes a row's cost and its share of the run, such as "~35.0 ms 88%". */
-export function costLabel(value: number, metric: Metric, basis = metric.basis): string {
-  const mark = basis === "sampled" ? "~" : "";
-  const share = metric.total > 0 ? ` ${percent(value / metric.total)}` : "";
-  return mark + valueLabel(value, metric.unit) + share;
+/** Writes a cost and its share of the run, such as "~35.0 ms 88%". "~" is sampled, and "?" is rough. */
+export function costLabel(value: number, metric: Metric, { basis = metric.basis, swamped }: Accuracy = {}): string {
+  const number = valueLabel(value, metric.unit);
+  const marked = basis === "sampled" ? `~${number}` : swamped ? `${number}?` : number;
+  return metric.total > 0 ? `${marked} ${percent(value / metric.total)}` : marked;
 }
 
 export function valueLabel(value: number, unit: string): string {

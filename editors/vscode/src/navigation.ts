@@ -8,10 +8,14 @@ import { mention } from "./questions";
 import type { Server } from "./server";
 
 /** Opens a profiled line where it is now. */
-export async function openPlace(server: Server, place: SessionRef & Place, viewColumn?: vscode.ViewColumn): Promise<void> {
+export async function openPlace(
+  server: Server,
+  place: SessionRef & Place,
+  options?: vscode.TextDocumentShowOptions,
+): Promise<void> {
   const { uri, line, exact } = await server.request("linecost/locate", place);
   const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-  moveCursor(await vscode.window.showTextDocument(document, { viewColumn }), line);
+  moveCursor(await vscode.window.showTextDocument(document, options), line);
   if (!exact) {
     mention("that line has changed since the run, so this is the nearest");
   }

@@ -35,6 +35,12 @@ export interface Shown {
   metrics: string[];
 }
 
+export interface Sessions {
+  workspace: string;
+  sessions: Session[];
+  shown?: Shown;
+}
+
 export interface Metric {
   name: string;
   unit: string;
@@ -48,15 +54,18 @@ export interface Place {
   line: number;
 }
 
-export interface Row extends Place {
+/** Set where a line's time was not got as the rest of the session's was. */
+export interface Accuracy {
+  basis?: string;
+  swamped?: boolean;
+}
+
+export interface Row extends Place, Accuracy {
   self: Partial<Record<string, number>>;
   total: Partial<Record<string, number>>;
-  /** Set where this row's time was not got as the rest of its metric was. */
-  basis?: string;
 }
 
 export interface Report {
-  session: { default_metric: string };
   metrics: Metric[];
   functions: (Row & { name: string })[];
   lines: (Row & { function: string })[];
@@ -70,7 +79,7 @@ export interface SessionRef {
 
 export interface Requests {
   "linecost/annotations": { params: { textDocument: { uri: string } }; result: Annotations };
-  "linecost/sessions": { params: { uri?: string }; result: { sessions: Session[]; shown?: Shown } };
+  "linecost/sessions": { params: { uri?: string }; result: Sessions };
   "linecost/report": { params: SessionRef & { sort: string; limit: number }; result: Report };
   "linecost/reportPage": { params: SessionRef; result: { session: string; title: string; html: string } };
   "linecost/locate": { params: SessionRef & Place; result: { uri: string; line: number; exact: boolean } };
@@ -79,5 +88,5 @@ export interface Requests {
 export interface Notifications {
   "linecost/didChangeResults": object;
   "linecost/runOutput": { runId: string; text: string };
-  "linecost/didFinishRun": { runId: string; status: string; message: string };
+  "linecost/didFinishRun": { runId: string; status: string; session?: string; message: string };
 }

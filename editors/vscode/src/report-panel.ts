@@ -10,21 +10,37 @@ import { plain } from "./text";
 export class ReportPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private showing: SessionRef = {};
+  private readonly listener: vscode.Disposable;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Server) {
+    // A page that was opened on a run's first result would otherwise never get the refined one.
+    this.listener = server.on("linecost/didFinishRun", ({ session }) => {
+      if (this.panel && session !== undefined && session === this.showing.session) {
+        this.reload().catch(showError);
+      }
+    });
+  }
 
   async show({ uri, session }: SessionRef): Promise<void> {
     const page = await this.server.request("linecost/reportPage", { uri, session });
     this.showing = { uri, session: page.session };
+    this.panel?.reveal(this.panel.viewColumn);
     this.panel ??= this.createPanel();
     this.panel.title = plain(page.title);
     // The page brings its own content security policy.
     this.panel.webview.html = page.html;
-    this.panel.reveal(this.panel.viewColumn ?? vscode.ViewColumn.Beside);
   }
 
   dispose(): void {
+    this.listener.dispose();
     this.panel?.dispose();
+  }
+
+  private async reload(): Promise<void> {
+    const page = await this.server.request("linecost/reportPage", this.showing);
+    if (this.panel && page.session === this.showing.session) {
+      this.panel.webview.html = page.html;
+    }
   }
 
   private createPanel(): vscode.WebviewPanel {
@@ -39,7 +55,9 @@ export class ReportPanel implements vscode.Disposable {
     panel.webview.onDidReceiveMessage((message: unknown) => {
       if (isOpenMessage(message)) {
         const place = { ...this.showing, file: message.file, line: message.line };
-        openPlace(this.server, place, columnOtherThan(panel.viewColumn)).catch(showError);
+        // The page keeps the focus, or its Backspace to zoom out would edit the code.
+        const options = { viewColumn: columnOtherThan(panel.viewColumn), preserveFocus: true };
+        openPlace(this.server, place, options).catch(showError);
       }
     });
     return panel;

@@ -1,20 +1,20 @@
 import * as vscode from "vscode";
 
 import { isOnDisk, setContext } from "./context";
-import type { Session, Shown } from "./protocol";
+import type { Sessions } from "./protocol";
 import type { Server } from "./server";
 import { messageOf } from "./text";
 
-export interface Listing {
+export interface Listing extends Sessions {
   /** The file whose workspace was listed. */
   uri?: string;
-  sessions: Session[];
-  shown?: Shown;
 }
+
+const noSessions: Listing = { workspace: "", sessions: [] };
 
 /** Holds the sessions of the workspace that the user is in, for the side view and the status bar. */
 export class Results implements vscode.Disposable {
-  current: Listing = { sessions: [] };
+  current = noSessions;
   /** The file last worked in. It stays while a report or a panel has the focus. */
   uri: string | undefined;
 
@@ -60,6 +60,6 @@ export class Results implements vscode.Disposable {
     } catch (error) {
       this.server.log.error(`Cannot list the sessions: ${messageOf(error)}`);
     }
-    return { sessions: [] };
+    return noSessions;
   }
 }

@@ -2,34 +2,20 @@ import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
-  LanguageClient,
   RevealOutputChannelOn,
   ShowMessageRequest,
   State,
-  type ClientCapabilities,
   type Executable,
   type Middleware,
   type ProgressToken,
 } from "vscode-languageclient/node";
 
+import { Client } from "./client";
 import { setContext } from "./context";
 import type { Notifications, Requests, SessionRef } from "./protocol";
 import { askQuestion, showError } from "./questions";
 import { section, settingsForServer } from "./settings";
 import { messageOf, plain } from "./text";
-
-class Client extends LanguageClient {
-  protected override fillInitializeParams(params: Parameters<LanguageClient["fillInitializeParams"]>[0]): void {
-    super.fillInitializeParams(params);
-    const capabilities: ClientCapabilities = params.capabilities;
-    capabilities.experimental = { linecost: { gutters: true } };
-  }
-
-  /** The library's notifications quote errors as they are, and would repeat ours. */
-  override error(message: string, data?: unknown): void {
-    super.error(message, data, false);
-  }
-}
 
 /** The one language client, for all folders and languages. It outlives restarts of the process. */
 export class Server {
@@ -169,6 +155,18 @@ export class Server {
           return undefined;
         }
       },
+      provideCodeLenses: async (document, token, next) => {
+        const lenses = await next(document, token);
+        for (const { command } of lenses ?? []) {
+          if (command) {
+            command.title = plain(command.title);
+          }
+        }
+        return lenses;
+      },
+      // Every line has actions, so VS Code would show its light bulb on each. They come when asked for.
+      provideCodeActions: (document, range, context, token, next) =>
+        context.triggerKind === vscode.CodeActionTriggerKind.Invoke ? next(document, range, context, token) : [],
       handleWorkDoneProgress: (token, step, next) => {
         if (step.kind === "end") {
           this.activeRuns.delete(token);

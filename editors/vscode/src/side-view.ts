@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 
 import { costLabel, costOf, sessionDetail, sessionTitle } from "./labels";
-import type { Metric, Place, Report, Row, Session, SessionRef } from "./protocol";
+import type { Accuracy, Metric, Place, Report, Row, Session, SessionRef } from "./protocol";
 import type { Listing, Results } from "./results";
 import type { Server } from "./server";
 import { dotted, messageOf, plain } from "./text";
@@ -14,7 +14,7 @@ export class SessionItem extends vscode.TreeItem {
   readonly ref: SessionRef;
 
   constructor(session: Session, listing: Listing) {
-    super(sessionTitle(session));
+    super(sessionTitle(session, listing.workspace));
     this.ref = { uri: listing.uri, session: session.id };
     this.id = session.id;
     this.description = sessionDetail(session);
@@ -122,9 +122,10 @@ export class SideView implements vscode.Disposable {
 function reportItems(report: Report, metric: Metric, ref: SessionRef): Pick<Hottest, "functions" | "lines"> {
   const costs = (row: Row) => costOf(row, metric).total !== 0;
   const rowItem = (row: Row, label: string, note: string): vscode.TreeItem => {
-    const basis = (metric.name === report.session.default_metric ? row.basis : undefined) ?? metric.basis;
+    const accuracy: Accuracy = metric.name === "time" ? row : {};
+    const basis = accuracy.basis ?? metric.basis;
     const cost = costOf(row, metric);
-    const [self, total] = [costLabel(cost.self, metric, basis), costLabel(cost.total, metric, basis)];
+    const [self, total] = [costLabel(cost.self, metric, accuracy), costLabel(cost.total, metric, accuracy)];
     const item = new vscode.TreeItem(plain(label));
     // The server orders rows by their own cost, so that comes first.
     item.description = dotted(cost.self !== 0 && self, total !== self && `total ${total}`, plain(note));

@@ -12,9 +12,9 @@ export function createStatusBarItem(results: Results): vscode.Disposable {
   item.name = "linecost";
   item.command = "linecost.switchSessionOrMetric";
   const listener = results.onDidChange(() => {
-    const { sessions, shown } = results.current;
+    const { workspace, sessions, shown } = results.current;
     const session = sessions.find(({ id }) => id === shown?.session);
-    const title = session ? shorten(sessionTitle(session)) : shown ? "last run" : "no results shown";
+    const title = session ? shorten(sessionTitle(session, workspace)) : shown ? "last run" : "no results shown";
     const subject = session?.mode === "coverage" ? "coverage" : plain(shown?.metric ?? "");
     item.text = `$(flame) ${dotted(title, subject, session?.status !== "ok" && session?.status)}`;
     item.tooltip = `linecost: ${plain(shown?.label ?? title)}\nClick to switch the session or metric.`;

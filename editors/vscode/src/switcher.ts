@@ -40,11 +40,11 @@ function metricChoices({ shown }: Listing): Choice[] {
   }));
 }
 
-function sessionChoices({ sessions, shown }: Listing): Choice[] {
+function sessionChoices({ workspace, sessions, shown }: Listing): Choice[] {
   const choices = sessions
     .filter(({ status }) => status !== "unreadable")
     .map((session) => ({
-      label: ticked(sessionTitle(session), session.id === shown?.session),
+      label: ticked(sessionTitle(session, workspace), session.id === shown?.session),
       description: sessionDetail(session),
       selection: { session: session.id },
     }));
