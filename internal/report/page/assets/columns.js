@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { baseName, formatCertainty, formatExact, formatMarked, formatPercent, formatPlace, lineCertainty, shareOf } from "./units.js";
 
-/** @import { CostTable, Data } from "./data.js" */
+/** @import { CostTable, Data, Metric } from "./data.js" */
 /** @import { Certainty } from "./units.js" */
 
 /**
@@ -71,7 +71,7 @@ export function coverageMark(state) {
 function costColumns(data, table, index, certainty) {
   if (index < 0) return [];
   const metric = data.metrics[index];
-  if (metric.selfOnly) return [exactColumn("self", metric.name, "count", table.self[index])];
+  if (metric.selfOnly) return [exactColumn("self", metric, "count", table.self[index])];
   return /** @type {const} */ (["self", "total"]).map((id) => {
     const values = table[id][index];
     const cell = (/** @type {number} */ row) => {
@@ -95,22 +95,23 @@ function costColumns(data, table, index, certainty) {
  */
 function countColumn(data, table, shown, name) {
   const index = data.metrics.findIndex((metric) => metric.name === name);
-  return index < 0 || index === shown ? [] : [exactColumn(name, name, "count optional", table.self[index])];
+  return index < 0 || index === shown ? [] : [exactColumn(name, data.metrics[index], "count optional", table.self[index])];
 }
 
 /**
  * @param {string} id
- * @param {string} name
+ * @param {Metric} metric
  * @param {string} kind
  * @param {number[]} values
  * @returns {Column}
  */
-function exactColumn(id, name, kind, values) {
+function exactColumn(id, { name, basis }, kind, values) {
+  const mark = basis === "sampled" ? "~" : "";
   return {
     id,
     title: name.charAt(0).toUpperCase() + name.slice(1),
     kind: `number ${kind}`,
-    cell: (row) => element("span", "", values[row] ? formatExact(values[row]) : ""),
+    cell: (row) => Object.assign(element("span", "", values[row] ? mark + formatExact(values[row]) : ""), { title: basis }),
     compare: (a, b) => values[a] - values[b],
     descending: true,
   };

@@ -2,7 +2,7 @@ import { Calls, InvertedTree, Matches, TopDownTree, counterpart, matchingNodes }
 import { Describer } from "./describe.js";
 import { byId, onKeys } from "./dom.js";
 import { onThemeChange } from "./host.js";
-import { FRAME_HEIGHT, boxAt, layOut, zoomToShow } from "./layout.js";
+import { FRAME_HEIGHT, boxAt, layOut, mergedNodeAt, zoomToShow } from "./layout.js";
 import { Painter } from "./paint.js";
 import { baseName, plural } from "./units.js";
 
@@ -218,8 +218,8 @@ export class FlameView {
     const under = (/** @type {MouseEvent} */ event) => boxAt(this.#rows, event.offsetX, event.offsetY + this.#scroller.scrollTop);
     this.#canvas.addEventListener("click", (event) => {
       const box = under(event);
-      if (!box) return;
-      if (box.merged) return this.#selectReadably(box.node);
+      if (!box || !this.#graph) return;
+      if (box.merged) return this.#selectReadably(mergedNodeAt(this.#graph.tree, box, event.offsetX));
       this.#zoom(box.node);
       if (!event.shiftKey && !event.altKey) this.#openFrame(box.node);
     });

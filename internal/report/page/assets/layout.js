@@ -9,6 +9,7 @@ import { pathTo } from "./calltree.js";
  * @property {number} width
  * @property {number} merged how many frames too narrow to draw it stands for, from node on; else 0
  * @property {boolean} matched
+ * @property {number} [matchedWidth] how much of a merged box leads to a match
  * @property {boolean} underMatch
  */
 
@@ -62,7 +63,7 @@ function placeChildren(tree, parent, scale, matches, row) {
       if (!narrow) row.push((narrow = { node, x, width: 0, merged: 0, matched: false, underMatch: parent.underMatch }));
       narrow.width += width;
       narrow.merged++;
-      narrow.matched ||= matches !== null && !parent.underMatch && tree.leadsTo(node, matches);
+      if (matches && !parent.underMatch && tree.leadsTo(node, matches)) narrow.matchedWidth = (narrow.matchedWidth ?? 0) + width;
     }
     x += width;
   }
@@ -75,6 +76,20 @@ function placeChildren(tree, parent, scale, matches, row) {
  */
 export function boxAt(rows, x, y) {
   return rows[Math.floor(y / FRAME_HEIGHT)]?.find((box) => box.x <= x && x < box.x + box.width);
+}
+
+/**
+ * Returns the frame of a merged box that lies at x.
+ * @param {Tree} tree
+ * @param {Box} box
+ * @param {number} x
+ */
+export function mergedNodeAt(tree, box, x) {
+  const siblings = box.node.parent ? tree.children(box.node.parent) : [];
+  const first = siblings.indexOf(box.node);
+  const nodes = siblings.slice(first, first + box.merged);
+  let ahead = ((x - box.x) / box.width) * nodes.reduce((sum, node) => sum + node.value, 0);
+  return nodes.find((node) => (ahead -= node.value) < 0) ?? box.node;
 }
 
 /**

@@ -14,6 +14,7 @@ import { FRAME_HEIGHT } from "./layout.js";
  * @property {(node: TreeNode) => string} figure
  */
 
+const STRIP_HEIGHT = 7;
 const LABEL_PADDING = 5;
 const NARROWEST_LABEL = 28;
 
@@ -64,8 +65,12 @@ export class Painter {
     context.globalAlpha = faded ? 0.4 : 1;
     context.fillStyle = box.matched ? theme.match : this.#colour(box, theme);
     // Frames too narrow to tell apart share a low strip.
-    context.fillRect(x, y, width, box.merged ? FRAME_HEIGHT / 3 : FRAME_HEIGHT - 1);
+    context.fillRect(x, y, width, box.merged ? STRIP_HEIGHT : FRAME_HEIGHT - 1);
     context.globalAlpha = 1;
+    if (box.matchedWidth) {
+      context.fillStyle = theme.match;
+      context.fillRect(x, y, Math.min(width, Math.ceil(box.matchedWidth)), STRIP_HEIGHT);
+    }
     if (box.merged) return;
     if (theme.outline && width > 3) this.#outline(x, y, width, 1, theme.outline);
     if (box.node === scene.selected) this.#outline(x, y, width, 2, theme.text);

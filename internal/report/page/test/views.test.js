@@ -98,6 +98,9 @@ describe("the tables and the source", { skip: missing }, () => {
   it("holds 100,000 stacks, with only the rows in sight in the document", async (t) => {
     const report = await viewer.open(t, viewer.sample("large"));
     await report.page.getByLabel("Inverted").check();
+    // Every frame of the second row is too narrow to draw, and a click picks one out.
+    await report.page.locator("#flame").click({ position: { x: 600, y: 23 } });
+    await eventually(async () => (await report.picture())[1], /^function\d+ \| ~/);
     await report.page.getByLabel("Search").fill("function9999");
     await report.press("Enter");
     await report.find("function9999");
