@@ -52,6 +52,8 @@ func newSandbox(t *testing.T) *sandbox {
 		t.Fatalf("building the server: %v\n%s", err, output)
 	}
 	s := &sandbox{t: t, home: t.TempDir(), project: testenv.Copy(t, inRepository("testdata/wordfreq"))}
+	// Otherwise the machine's speed decides which cheap lines have a hint.
+	s.write("linecost.toml", "hint_threshold = 0\n")
 	s.env = append(os.Environ(),
 		"PATH="+filepath.Dir(serverPath())+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"LINECOST_HOME="+filepath.Join(s.home, "linecost"),
@@ -114,7 +116,7 @@ func snippet(t *testing.T, fragment string) string {
 // await polls until problem returns "", and otherwise fails with what it last said.
 func await(t *testing.T, problem func() string) {
 	t.Helper()
-	for deadline := time.Now().Add(patience()); ; time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(testenv.Patience); ; time.Sleep(100 * time.Millisecond) {
 		text := problem()
 		if text == "" {
 			return
@@ -123,11 +125,4 @@ func await(t *testing.T, problem func() string) {
 			t.Fatal("gave up waiting: " + text)
 		}
 	}
-}
-
-func patience() time.Duration {
-	if d, err := time.ParseDuration(os.Getenv("PATIENCE")); err == nil {
-		return d
-	}
-	return testenv.Patience
 }

@@ -29,15 +29,19 @@ type display struct {
 // with ! must match nowhere; ^ and $ are the ends of a row.
 func (d display) see(patterns ...string) {
 	d.t.Helper()
-	await(d.t, func() string {
-		screen := strings.Join(d.rows(), "\n")
-		unmet := slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool {
-			pattern, absent := strings.CutPrefix(pattern, "!")
-			return regexp.MustCompile("(?m)"+pattern).MatchString(screen) != absent
-		})
-		if len(unmet) == 0 {
-			return ""
-		}
-		return fmt.Sprintf("the screen does not match %q:\n%s", unmet, screen)
+	await(d.t, func() string { return d.mismatch(patterns...) })
+}
+
+// mismatch says how the screen differs now from what see would wait for, or returns "".
+func (d display) mismatch(patterns ...string) string {
+	d.t.Helper()
+	screen := strings.Join(d.rows(), "\n")
+	unmet := slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool {
+		pattern, absent := strings.CutPrefix(pattern, "!")
+		return regexp.MustCompile("(?m)"+pattern).MatchString(screen) != absent
 	})
+	if len(unmet) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("the screen does not match %q:\n%s", unmet, screen)
 }

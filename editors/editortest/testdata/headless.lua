@@ -41,3 +41,16 @@ function Person.screen()
   end
   return table.concat(rows, "\n")
 end
+
+function Person.groups(line)
+  local groups = {}
+  for name, namespace in pairs(vim.api.nvim_get_namespaces()) do
+    if name == "linecost" or name == "linecost.hot" then
+      local marks = vim.api.nvim_buf_get_extmarks(0, namespace, { line - 1, 0 }, { line - 1, -1 }, { details = true })
+      for _, mark in ipairs(marks) do
+        table.insert(groups, mark[4].sign_hl_group or mark[4].virt_text[1][2])
+      end
+    end
+  end
+  return table.concat(groups, " ")
+end
