@@ -103,6 +103,15 @@ func TestFlameAddsUpToTheTables(t *testing.T) {
 	}
 }
 
+func TestCallsThatRestOnFewSamplesSaySo(t *testing.T) {
+	p := sample.Focused()
+	p.Metrics[2] = model.NewMetric(model.Samples, model.Sampled)
+	p.Stacks[0].Values[2] = 3
+	if note := newFlame(resultOf(t, p)).Graphs[0].Note; !strings.Contains(note, "only 3 CPU samples") {
+		t.Errorf("the note is %q", note)
+	}
+}
+
 func TestAFunctionWithNoFirstLineOpensWhereItRan(t *testing.T) {
 	p := sample.Deep()
 	p.Functions[3].Line = 0
