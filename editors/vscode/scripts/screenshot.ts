@@ -17,7 +17,7 @@ try {
     "editor.renderLineHighlight": "none",
     "editor.matchBrackets": "never",
   });
-  const code = await sandbox.open({ width: 1200, height: 520 });
+  const code = await sandbox.open({ width: 1280, height: 520 });
   await code.openSideView();
   await code.command("linecost: Show Coverage of Package");
   await code.lenses("covered").first().waitFor();
@@ -25,6 +25,8 @@ try {
   await code.clickLens("Profile this function", "func Top(");
   await code.lenses("via TestTop").waitFor();
   await code.page.locator(".statusbar-item", { hasText: "Profiling" }).waitFor({ state: "hidden" });
+  // The cursor would hide the edge of a tinted line.
+  await code.goToLine(30);
   await code.page.mouse.move(600, 0);
   await code.rows("Hottest Lines").first().waitFor();
   await eventually(async () => assert.match((await code.line("MustCompile")).text, /str:.*%/));
