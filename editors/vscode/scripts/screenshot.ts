@@ -26,9 +26,15 @@ try {
   await code.lenses("via TestTop").waitFor();
   await code.page.locator(".statusbar-item", { hasText: "Profiling" }).waitFor({ state: "hidden" });
   // The cursor would hide the edge of a tinted line.
-  await code.goToLine(30);
+  for (let line = 26; line < 30; line++) {
+    await code.page.keyboard.press("ArrowDown");
+  }
   await code.page.mouse.move(600, 0);
-  await code.rows("Hottest Lines").first().waitFor();
+  // VS Code redraws lenses a moment after the rest, so they may still hold the run's first result.
+  await eventually(async () => {
+    const total = /[\d.]+ m?s/.exec(await code.rows("Hottest Functions").first().innerText())?.[0];
+    assert.equal(await code.lenses(`${total ?? "no total"} · 1 call`).count(), 1);
+  });
   await eventually(async () => assert.match((await code.line("MustCompile")).text, /str:.*%/));
   await code.page.screenshot({ path: join(repositoryRoot, "docs/images/vscode.png") });
 } finally {

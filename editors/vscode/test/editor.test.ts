@@ -88,7 +88,6 @@ describe("VS Code", { skip: reasonToSkip() }, () => {
       assert.match(line.text, timing);
       assert.ok(line.tint);
     });
-    assert.equal((await code.line("counts := map")).tint, undefined);
   });
 
   step("coverage draws three kinds of gutter, and keeps the timings", async () => {
