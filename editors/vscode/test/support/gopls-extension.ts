@@ -20,6 +20,7 @@ export async function activate(): Promise<void> {
       documentSelector: [{ scheme: "file", language: "go" }],
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: {
+        analysisProgressReporting: false,
         codelenses: { test: true },
         hints: { parameterNames: true },
       },
