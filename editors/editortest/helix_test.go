@@ -21,9 +21,10 @@ func TestHelixCodeActionsShowTimings(t *testing.T) {
 	configure("languages.toml", "", "[language-server.linecost.config]\nhint_threshold = 0\n")
 	s.write("linecost.toml", "hint_threshold = 100\n")
 	term := s.inTerminal(screenWidth, screenHeight, helix, "wordfreq.go")
+	term.see("package wordfreq")
 	// Helix asks for hints only when it falls idle after a key.
 	await(t, func() string {
-		term.press("Escape")
+		term.press("h")
 		time.Sleep(500 * time.Millisecond)
 		return term.mismatch(goplsHint)
 	})

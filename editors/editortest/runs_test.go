@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"testing"
-
-	"linecost/internal/testenv"
 )
 
 // endless prints its process ID and arguments, and then runs until it is ended.
@@ -121,7 +119,8 @@ func TestNeovimOutlivesItsServer(t *testing.T) {
 	eachNeovim(t, func(t *testing.T, nv neovim) {
 		e := nv.profileTop()
 		for _, pid := range descendants(t, e.pid) {
-			if name := testenv.Output(t, "", "ps", "-o", "comm=", "-p", strconv.Itoa(pid)); filepath.Base(name) == "linecost\n" {
+			name, _ := nv.command("ps", "-o", "comm=", "-p", strconv.Itoa(pid)).Output() // It may have ended since.
+			if filepath.Base(string(name)) == "linecost\n" {
 				process, _ := os.FindProcess(pid) // It never fails on Unix.
 				_ = process.Kill()
 			}
