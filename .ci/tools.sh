@@ -1,7 +1,7 @@
 # Source this in bash to put the tests' outside tools on PATH. install_tools fetches those that are missing.
 
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/linecost-tools"
-gopls_version=v0.24.0
+gopls_version=v0.23.0
 # Each has an environment of its own, since their libraries conflict.
 conda_packages=(
   nvim=0.10.4 nvim=0.12.2 helix=25.07.1 code-server=4.114.0

@@ -79,7 +79,11 @@ func hotLines(s *sums) []Finding {
 	}
 	var found []Finding
 	for _, row := range hot[:min(len(hot), maxHotLines)] {
-		message := fmt.Sprintf("This line takes %s of %s %s (%s, %s)", units.Percent(units.Share(row.own[m], metric.Total)),
+		subject := "This line"
+		if units.Percent(units.Share(row.own[m], row.Total[m])) != "100%" {
+			subject += ", apart from your lines that it calls," // The hint beside it has the total.
+		}
+		message := fmt.Sprintf("%s takes %s of %s %s (%s, %s)", subject, units.Percent(units.Share(row.own[m], metric.Total)),
 			whole, metric.Name, units.Value(row.own[m], metric.Unit), cmp.Or(row.Basis, metric.Basis))
 		site := model.Site{File: row.file, Span: model.Span{Line: row.Line.Line}}
 		found = append(found, s.finding("hot-line", "hint", site, message))

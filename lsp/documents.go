@@ -5,11 +5,14 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"linecost/internal/config"
 	"linecost/internal/follow"
 	"linecost/internal/source"
 )
@@ -21,6 +24,8 @@ type document struct {
 	path    string
 	version int32
 	text    *source.Text
+	// unsaved is true if the text differed from the file when it last changed.
+	unsaved atomic.Bool
 	// parsed adds the outline, on first use.
 	parsed func() follow.Version
 	views  viewCache
@@ -48,6 +53,8 @@ func (d *documents) get(u uri.URI) *document {
 }
 
 func (d *documents) put(doc *document) {
+	saved, err := os.ReadFile(doc.path)
+	doc.unsaved.Store(err != nil || strings.TrimPrefix(string(saved), source.BOM) != doc.text.String())
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.open == nil {
@@ -83,11 +90,14 @@ func (d *documents) mostRecent() uri.URI {
 	return d.recent
 }
 
-// buffers returns the text of every open file, by path.
-func (d *documents) buffers() map[string]string {
+// buffers returns the text of the target and of every unsaved file, by path. Any
+// other buffer can only be behind the disk, as after a branch switch.
+func (d *documents) buffers(target string) map[string]string {
 	buffers := map[string]string{}
 	for _, doc := range d.all() {
-		buffers[doc.path] = doc.text.String()
+		if doc.unsaved.Load() || doc.path == target {
+			buffers[doc.path] = doc.text.String()
+		}
 	}
 	return buffers
 }
@@ -128,6 +138,14 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 	}
 	s.documents.put(newDocument(doc.uri, doc.path, params.TextDocument.Version, text))
 	s.changed(false)
+	return nil
+}
+
+func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) error {
+	if doc := s.documents.get(params.TextDocument.URI); doc != nil {
+		doc.unsaved.Store(false)
+	}
+	s.changed(uri.Basename(params.TextDocument.URI) == config.FileName)
 	return nil
 }
 

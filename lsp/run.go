@@ -37,7 +37,7 @@ func (s *server) startRun(request profiling.Request, namesProgram bool) (any, er
 	if err != nil {
 		return nil, err
 	}
-	request.Buffers = s.documents.buffers()
+	request.Buffers = s.documents.buffers(request.Target)
 	ctx, cancel := context.WithCancelCause(s.life)
 	r := &run{workspace: w, request: request, namesProgram: namesProgram, started: time.Now(), cancel: cancel, done: make(chan struct{})}
 	if admitted := s.runs.admit(r); admitted != r {

@@ -82,7 +82,7 @@ func newServer(options Options) *server {
 		protocol.MethodTextDocumentDidOpen:                notification(s.didOpen),
 		protocol.MethodTextDocumentDidChange:              notification(s.didChange),
 		protocol.MethodTextDocumentDidClose:               notification(s.didClose),
-		protocol.MethodTextDocumentDidSave:                notification(s.filesChanged),
+		protocol.MethodTextDocumentDidSave:                notification(s.didSave),
 		protocol.MethodWorkspaceDidChangeWatchedFiles:     notification(s.filesChanged),
 		protocol.MethodWorkspaceDidChangeConfiguration:    notification(s.didChangeConfiguration),
 		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification(s.didChangeFolders),

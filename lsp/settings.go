@@ -130,7 +130,7 @@ func (s *server) watchSettingsFiles() {
 	})
 }
 
-// filesChanged redraws, since a saved or changed file may hold settings.
+// filesChanged redraws if a changed file holds settings.
 func (s *server) filesChanged(params *ignored) error {
 	s.changed(strings.Contains(string(*params), config.FileName))
 	return nil

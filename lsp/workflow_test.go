@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,6 +49,12 @@ package p
 import "testing"
 
 func TestWork(t *testing.T) { Work(20) }
+
+func TestBusy(t *testing.T) {
+	for i, x := 0, 0; i < 100_000_000; i++ {
+		x += i
+	}
+}
 
 func TestA(t *testing.T) { Other() }
 
@@ -189,6 +196,9 @@ func TestRunsDoNotWipeEachOther(t *testing.T) {
 	e.finish(e.execute("linecost.run", object{"uri": e.uri("p.go"), "position": e.positionOf("p.go", `"again"`), "via": "TestA"}), "ok")
 	e.finish(e.execute("linecost.run", object{"uri": e.uri("sub/sub.go"), "mode": "coverage"}), "ok")
 
+	// Samples of the whole package see nothing of functions that only sleep.
+	e.finish(e.execute("linecost.run", object{"uri": e.uri("p.go"), "mode": "time-flame", "via": "TestBusy"}), "ok")
+
 	check := func(e *editor) {
 		t.Helper()
 		hints := e.hints("p.go")
@@ -260,6 +270,18 @@ func TestFailuresBecomeDiagnosticsUntilTheyAreMended(t *testing.T) {
 	e.awaitDiagnostics("p_test.go", `test-failure: func TestWork(t *testing.T) { Work(0); t.Error("[wrong](command:x)") }`)
 	e.finish(e.execute("linecost.run", object{"uri": e.uri("p.go"), "function": "Other", "via": "TestA"}), "ok")
 	e.awaitDiagnostics("p_test.go")
+}
+
+func TestAnUneditedBufferNeverOverridesTheDisk(t *testing.T) {
+	t.Parallel()
+	e := startEditor(t, testenv.Project(t, project), capable)
+	e.open("p.go")
+	e.open("p_test.go")
+	e.wantMatch(e.row("p_test.go", "func TestWork"), "Profile this function")
+	if err := os.Rename(filepath.Join(e.root, "p_test.go"), filepath.Join(e.root, "q_test.go")); err != nil {
+		t.Fatal(err)
+	}
+	e.finish(e.click("p.go", "func Work", "Profile this function"), "ok")
 }
 
 func TestSettingsChangeLive(t *testing.T) {

@@ -114,7 +114,13 @@ func TestDriversAreFoundByReadingAlone(t *testing.T) {
 	t.Parallel()
 	p, witness := newProject(t, shapes), filepath.Join(t.TempDir(), "witness")
 	defer testenv.Unchanged(t, p.root)()
-	config := configWith(func(c *profiling.Config) { c.Env = map[string]string{"WITNESS": witness} })
+	impostor := filepath.Join(t.TempDir(), "go")
+	if err := os.WriteFile(impostor, []byte("#!/bin/sh\n: > \"$WITNESS\"\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	config := configWith(func(c *profiling.Config) {
+		c.Env = map[string]string{"WITNESS": witness, "PATH": filepath.Dir(impostor)}
+	})
 	for function, want := range map[string][]string{
 		"helper":        {"TestSquares"},
 		"Circle.Area":   {"TestCircles"},

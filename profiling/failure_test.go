@@ -1,6 +1,7 @@
 package profiling_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -57,6 +58,12 @@ func TestWrong(t *testing.T) {
 
 func TestSilent(t *testing.T) { Sum(7); t.Fail() }
 
+func TestNoNewline(t *testing.T) {
+	print("checking...")
+	t.Error(Sum(7))
+	print("done")
+}
+
 func BenchmarkWrong(b *testing.B) {
 	Sum(7)
 	b.Fatal("no good")
@@ -64,6 +71,7 @@ func BenchmarkWrong(b *testing.B) {
 
 func TestSkipped(t *testing.T) {
 	if os.Getenv("DATABASE") == "" {
+		print("checking...")
 		t.Skip("needs DATABASE")
 	}
 	Sum(7)
@@ -86,6 +94,7 @@ func TestAFailingTestKeepsWhatWasRecorded(t *testing.T) {
 	for via, c := range map[string]struct{ code, line, message string }{
 		"TestWrong":      {"test-failure", "t.Errorf", "TestWrong/a_case failed: got 21\nwant 0"},
 		"TestSilent":     {"test-failure", "func TestSilent", "TestSilent failed"},
+		"TestNoNewline":  {"test-failure", "t.Error(Sum", "failed: 21"},
 		"BenchmarkWrong": {"test-failure", "b.Fatal", "no good"},
 		"TestPanics":     {"crash", "counts[Sum(7)]++", "assignment to entry in nil map"},
 	} {
@@ -110,7 +119,7 @@ func TestFailuresInAGroupOfTestsAndExcludingThem(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, failingTests)
 	r := p.run("failed", profiling.Request{Target: ".", Mode: profiling.ModeCoverage, Config: configWith(func(c *profiling.Config) {
-		c.ExcludeTests = []string{"Panics", "^TestSilent$"}
+		c.ExcludeTests = []string{"Panics", "Newline", "^TestSilent$"}
 	})})
 	r.wantFinding("test-failure", "p_test.go", "t.Errorf", "got 21")
 	r.wantHits("p.go", "sum += i", 7)
@@ -130,6 +139,45 @@ func TestARunThatNeverEntersTheFunctionSaysSo(t *testing.T) {
 			t.Errorf("%s has costs: %+v", via, r.Lines)
 		}
 	}
+}
+
+func TestCoverageOfAFunctionThatNeverRanFails(t *testing.T) {
+	t.Parallel()
+	r := newProject(t, failingTests).run("failed", profiling.Request{Target: "p.go", Function: "Sum", Via: "TestNever", Mode: profiling.ModeCoverage})
+	r.wantFinding("not-reached", "p.go", "func Sum", "never called Sum")
+}
+
+func TestABenchmarkWithoutNsPerOpHasRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, sumPkg+`func BenchmarkSum(b *testing.B) { Sum(7); b.ReportMetric(0, "ns/op") }`)
+	p.run("ok", profiling.Request{Target: "p.go", Function: "Sum", Args: []string{"-benchtime=1x"}}).wantHits("p.go", "sum += i", 7)
+}
+
+func TestStoppingATestThatHasFailedIsNoSuccess(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, goMod+`-- p_test.go --
+package p
+
+import (
+	"testing"
+	"time"
+)
+
+func TestStuck(t *testing.T) {
+	t.Error("wrong answer")
+	time.Sleep(time.Hour)
+}
+`)
+	ctx, cancel := context.WithCancelCause(t.Context())
+	session, err := p.engine.Run(ctx, profiling.Request{Target: p.root, Function: "TestStuck", Output: writerFunc(func(text string) {
+		if strings.Contains(text, "wrong answer") {
+			cancel(profiling.ErrStopped)
+		}
+	})})
+	if err != nil || session.Status() != "failed" {
+		t.Fatalf("%v, %+v", err, session)
+	}
+	p.resultOf(session, "").wantFinding("test-failure", "p_test.go", "t.Error", "wrong answer")
 }
 
 func TestRefusalsNameTheCauseAndTheRemedy(t *testing.T) {
@@ -164,6 +212,7 @@ package empty
 	p.refuses(sum(func(c *profiling.Config) { c.ExcludeTests = []string{"Sum"} }), "exclude_tests")
 	p.refuses(sum(func(c *profiling.Config) { c.TestFlags = []string{"-coverprofile=c.out"} }), "-coverprofile")
 	p.refuses(sum(func(c *profiling.Config) { c.EnvFile = p.path(".env") }), "env_file")
+	p.refuses(profiling.Request{Target: "new/p.go", Buffers: map[string]string{p.path("new/p.go"): sumFile}}, "save the file first")
 	if sessions, _ := p.engine.Sessions(); len(sessions) > 0 {
 		t.Errorf("a refusal is not a session: %+v", sessions)
 	}

@@ -113,6 +113,47 @@ import (
 //go:embed data/seven.txt
 var seven string
 ` + sumSource + "-- data/seven.txt --\n123456\n-- p_test.go --\n" + strings.Replace(sumTest, "Sum(7)", "Sum(len(seven))", 1)},
+		{name: "embedding everything", archive: goMod + `-- p.go --
+package p
+
+import (
+	"embed"
+	"time"
+)
+
+//go:embed *
+var files embed.FS
+
+func init() {
+	if entries, _ := files.ReadDir("."); len(entries) != 3 {
+		panic(entries[1].Name())
+	}
+}
+` + sumSource + "-- p_test.go --\n" + sumTest},
+		{name: "a check for leaked goroutines", archive: sumPkg + `-- main_test.go --
+package p
+
+import (
+	"os"
+	"runtime"
+	"runtime/pprof"
+	"testing"
+	"time"
+)
+
+func TestMain(m *testing.M) {
+	m.Run()
+	for i := 0; runtime.NumGoroutine() > 1; i++ {
+		if time.Sleep(10 * time.Millisecond); i > 100 {
+			pprof.Lookup("goroutine").WriteTo(os.Stderr, 2)
+			os.Exit(1)
+		}
+	}
+}
+`},
+		{name: "GOFLAGS", archive: strings.Replace(sumPkg, "{ Sum(7) }", "{\n\tif testing.Short() {\n\t\tSum(7)\n\t}\n}", 1), config: func(c *profiling.Config) {
+			c.Env, c.TestFlags = map[string]string{"GOFLAGS": "-cover -short"}, []string{"-v=false"}
+		}},
 		{name: "vendoring", file: "vendor/example.com/p/p.go", archive: `-- go.mod --
 module example.com/user
 

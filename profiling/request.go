@@ -81,6 +81,9 @@ func (e *Engine) prepare(request Request) (runner.Runner, *runner.Job, error) {
 			return nil, nil, fmt.Errorf("there is no file or folder %s; name a source file or a package's folder", request.Target)
 		}
 	}
+	if _, err := os.Stat(source.FolderOf(job.Target)); err != nil {
+		return nil, nil, fmt.Errorf("the folder of %s does not exist yet; save the file first", request.Target)
+	}
 	r := e.runnerFor(job.Target)
 	if r == nil {
 		return nil, nil, fmt.Errorf("%s is not source code that linecost can run; name a %s file, or a folder that holds one", request.Target, e.languages())

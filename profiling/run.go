@@ -113,7 +113,11 @@ func applyEnding(p *model.Profile, cause error, timeout time.Duration) {
 	switch {
 	case cause == nil || errors.Is(cause, ErrStopped):
 	case errors.Is(cause, errTimedOut):
-		p.Fail(fmt.Sprintf("timed out after %v; raise the timeout setting if it needs longer", timeout))
+		reason := fmt.Sprintf("timed out after %v; raise the timeout setting if it needs longer", timeout)
+		if p.Failure != "" {
+			reason += "; before that, " + p.Failure
+		}
+		p.Status, p.Failure = model.StatusFailed, reason
 	case p.Failure == "":
 		p.Status, p.Failure = model.StatusCancelled, "cancelled before the end, so the figures cover only part of the run"
 	}
@@ -184,26 +188,4 @@ func (e *Engine) waitForTurn(ctx context.Context, job *runner.Job) (unlock func(
 		return nil, fmt.Errorf("cannot take the lock that keeps runs apart: %w; set LINECOST_HOME to a folder that you can write to", err)
 	}
 	return func() { _ = lock.Close() }, nil
-}
-
-// makeScratch gives a job its folder. The name is short because tests put Unix
-// sockets below it, whose paths are limited to about 100 bytes.
-func makeScratch(job *runner.Job) (cleanUp func(), err error) {
-	dir, err := os.MkdirTemp("", "lc")
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary folder: %w; set TMPDIR to a folder that you can write to", err)
-	}
-	job.Scratch = source.Canonical(dir)
-	return func() {
-		if os.RemoveAll(dir) != nil {
-			// A test may have left a read-only folder.
-			_ = filepath.WalkDir(dir, func(path string, entry os.DirEntry, _ error) error {
-				if entry != nil && entry.IsDir() {
-					_ = os.Chmod(path, 0o700)
-				}
-				return nil
-			})
-			_ = os.RemoveAll(dir)
-		}
-	}, nil
 }

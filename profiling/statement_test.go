@@ -55,7 +55,8 @@ func checkExpectations(t *testing.T, r *result, first, last int, timed bool) {
 func TestEachKindOfStatement(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{
-		"Blocking", "Deferred", "Recovered", "Labels", "Recursive", "Closure", "Goroutines", "RangeOverFunc", "Headers", "Stack.Push",
+		"Blocking", "Deferred", "Recovered", "Labels", "Recursive", "Closure", "Goroutines", "RangeOverFunc",
+		"LeavingAnIterator", "Headers", "Stack.Push",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -168,6 +169,70 @@ func TestFastLinesAreShownFirstAndThenSampled(t *testing.T) {
 	}
 	if sessions, _ := p.engine.Sessions(); len(sessions) != 1 {
 		t.Errorf("the refined session should replace the first: %+v", sessions)
+	}
+}
+
+func TestAFastLineKeepsARareWait(t *testing.T) {
+	t.Parallel()
+	r := newProject(t, goMod+`-- p.go --
+package p
+
+import "time"
+
+func flush(i int) {
+	if i == 7 {
+		time.Sleep(time.Second)
+	}
+}
+
+func Mixed() (x int) {
+	for i := range 1_000_000 {
+		x += i / (x | 1)
+		flush(i)
+	}
+	return x
+}
+-- p_test.go --
+package p
+
+import "testing"
+
+func TestMixed(t *testing.T) { Mixed() }
+`).run("ok", profiling.Request{Target: "p.go", Function: "Mixed"})
+	// What a busy machine would explain is taken off, so the bound is loose.
+	if line := r.line("p.go", "\tflush(i)"); line.Self[r.metric("time")] < int64(time.Second/4) || line.Basis != "" || line.Swamped {
+		t.Errorf("%+v", line)
+	}
+}
+
+func TestWorkBeforeMainIsNeverLost(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, goMod+`-- lib/lib.go --
+package lib
+
+var Table = build()
+
+func build() (x uint64) {
+	for i := range uint64(300_000_000) {
+		x = x*6364136223846793005 + i
+	}
+	return x
+}
+-- main.go --
+package main
+
+import "example.com/p/lib"
+
+func main() { println(lib.Table) }
+`)
+	r := p.run("ok", profiling.Request{Target: "main.go", Mode: profiling.ModeTimeFlame})
+	if cpu := r.Metrics[r.metric("cpu")]; cpu.Unattributed < cpu.Total/2 {
+		t.Errorf("%+v", cpu)
+	}
+	mustContain(t, strings.Join(r.Warnings(), "\n"), "initialising imported packages")
+	r = p.run("ok", profiling.Request{Target: "lib", Via: ".:main", Mode: profiling.ModeTimeFlame})
+	if r.Functions[0].Name != "build" {
+		t.Errorf("%+v", r.Functions)
 	}
 }
 

@@ -37,7 +37,7 @@ func main() { os.Exit(execute()) }
 func execute() int {
 	// Signals stay caught to the end, so that a second Ctrl-C cannot cut the
 	// clean-up short. SIGPIPE is among them because it would end linecost at once.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 

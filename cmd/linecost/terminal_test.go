@@ -28,7 +28,7 @@ func linecost(t *testing.T, dir string, args ...string) *exec.Cmd {
 
 func TestASignalLeavesNoProcessOrFile(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			dir, temporary := testenv.Project(t, `-- go.mod --

@@ -4,6 +4,7 @@ package annotate
 
 import (
 	"path"
+	"regexp"
 	"sync"
 
 	"linecost/analysis"
@@ -110,10 +111,12 @@ func (r *Result) Value(cost analysis.Cost, name string) int64 {
 	return 0
 }
 
+var majorVersion = regexp.MustCompile(`/v\d+$`)
+
 // FunctionName qualifies a library's function with its package, as "sort.Slice".
 func (r *Result) FunctionName(pkg, name, file string) string {
 	if pkg == "" || r.Owns(file) {
 		return name
 	}
-	return path.Base(pkg) + "." + name
+	return path.Base(majorVersion.ReplaceAllString(pkg, "")) + "." + name
 }

@@ -7,6 +7,7 @@ import (
 
 	"linecost/analysis"
 	"linecost/internal/follow"
+	"linecost/internal/model"
 	"linecost/internal/source"
 	"linecost/internal/units"
 )
@@ -83,16 +84,22 @@ func File(results []*Result, file string, now follow.Version, options Options) *
 	layers := map[bool]*layer{false: {claimed: map[int]*Result{}}, true: {claimed: map[int]*Result{}}}
 	for _, result := range results {
 		l := layers[result.IsCoverage()]
-		if l.closed {
+		if l.closed && !SurvivesWholeRuns(result.Mode, result.Provenance.Function) {
 			continue
 		}
 		b.add(result, l)
-		if result.Spans(file) {
+		if result.Spans(file) && !l.closed {
 			l.closed, b.view.Whole = true, append(b.view.Whole, result)
 		}
 	}
 	b.view.Lines = slices.SortedFunc(maps.Values(b.lines), func(a, b *Line) int { return cmp.Compare(a.Line, b.Line) })
 	return b.view
+}
+
+// SurvivesWholeRuns reports whether a session still shows where a newer run of
+// its whole package has no numbers. Only a function's own timings do.
+func SurvivesWholeRuns(mode model.Mode, function string) bool {
+	return mode == model.ModeStatement && function != ""
 }
 
 type layer struct {

@@ -7,6 +7,7 @@ package follow
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -18,11 +19,13 @@ import (
 type Version struct {
 	Text    *source.Text
 	Outline source.Outline
+	// code says which lines are more than comments.
+	code func() []bool
 }
 
 // NewVersion outlines a file's content.
 func NewVersion(path string, text *source.Text) Version {
-	return Version{text, source.Parse(path, text)}
+	return Version{text, source.Parse(path, text), sync.OnceValue(func() []bool { return source.CodeLines(path, text) })}
 }
 
 // Place is where a line is now.
@@ -74,6 +77,11 @@ func Lines(old, now Version) Map {
 	// A function whose header is half typed is in no outline, so unpaired ones
 	// are looked for among the lines outside functions.
 	m.match(outside(old, paired), outside(now, now.Outline.Functions))
+	for line, place := range m {
+		if old.code()[line] && !now.code()[place.Line] {
+			m[line] = Place{} // It has been commented out.
+		}
+	}
 	return m
 }
 
@@ -115,26 +123,50 @@ func outside(v Version, functions []source.Function) lines {
 // match records the lines on which a diff from the top and one from the bottom
 // agree. They differ where a line was added or removed among identical ones.
 func (m Map) match(old, now lines) {
-	forward := align(old.texts, now.texts)
+	places := align(old.texts, now.texts)
 	backward := align(reversed(old.texts), reversed(now.texts))
+	for i, j := range places {
+		if j >= 0 && backward[len(places)-1-i] != len(now.texts)-1-j {
+			places[i] = -1
+		}
+	}
+	oldIndex, nowIndex := onlyIndexes(old.texts), onlyIndexes(now.texts)
 	lastOld, lastNow := -1, -1
-	fillGap := func(i, j int) {
-		if i-lastOld == j-lastNow {
-			for k := 1; lastOld+k < i; k++ {
-				if before, after := old.texts[lastOld+k], now.texts[lastNow+k]; before != after && similar(before, after) {
-					m[old.numbers[lastOld+k]] = Place{now.numbers[lastNow+k], true}
-				}
+	for i, j := range append(places, len(now.texts)) {
+		if j < 0 {
+			// A line unlike any other is the same line if it was only moved or indented.
+			text := strings.TrimSpace(old.texts[i])
+			if at, exists := nowIndex[text]; exists && at >= 0 && oldIndex[text] == i {
+				m[old.numbers[i]] = Place{Line: now.numbers[at]}
+			}
+			continue
+		}
+		if i < len(old.texts) {
+			m[old.numbers[i]] = Place{Line: now.numbers[j]}
+		}
+		// Where as many lines were replaced as removed, each may be an edit.
+		for k := 1; i-lastOld == j-lastNow && lastOld+k < i; k++ {
+			before, after := strings.TrimSpace(old.texts[lastOld+k]), strings.TrimSpace(now.texts[lastNow+k])
+			_, wasThere := oldIndex[after]
+			if m[old.numbers[lastOld+k]].Line == 0 && !wasThere && similar(before, after) {
+				m[old.numbers[lastOld+k]] = Place{now.numbers[lastNow+k], true}
 			}
 		}
 		lastOld, lastNow = i, j
 	}
-	for i, j := range forward {
-		if j >= 0 && backward[len(forward)-1-i] == len(now.texts)-1-j {
-			m[old.numbers[i]] = Place{Line: now.numbers[j]}
-			fillGap(i, j)
+}
+
+// onlyIndexes gives the index of each text without its indentation, or -1 if it occurs twice.
+func onlyIndexes(texts []string) map[string]int {
+	indexes := make(map[string]int, len(texts))
+	for i, text := range texts {
+		text = strings.TrimSpace(text)
+		if _, seen := indexes[text]; seen {
+			i = -1
 		}
+		indexes[text] = i
 	}
-	fillGap(len(old.texts), len(now.texts))
+	return indexes
 }
 
 // align returns, for each of a's lines, its index in b, or -1.
@@ -168,7 +200,6 @@ const longestCompared = 400
 
 // similar is true if at least half of the longer line is unchanged.
 func similar(a, b string) bool {
-	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
 	longer := max(len(a), len(b))
 	return longer <= longestCompared && 2*levenshtein.ComputeDistance(a, b) <= longer
 }

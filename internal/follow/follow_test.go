@@ -40,6 +40,9 @@ func TestLines(t *testing.T) {
 		"copy pasted above":   {header + strings.Replace(first, "First", "Copy", 1) + first + second, "11 12 13 14 15 19"},
 		"half-typed brace":    {edit("\tfinish", "\tif a {\n\tfinish"), "4 5 6 8 9 13"},
 		"half-typed function": {edit("func First", "fun First"), "4 5 6 7 8 12"},
+		"lines swapped":       {edit("\tfinish(a, b)\n\treturn nil\n", "\treturn nil\n\tfinish(a, b)\n"), "4 5 6 8 7 12"},
+		"wrapped in an if":    {edit("\tfinish(a, b)\n", "\tif ok {\n\t\tfinish(a, b)\n\t}\n"), "4 5 6 8 10 14"},
+		"commented out":       {edit("\tfinish(a, b)\n", "/*\n\tfinish(a, b)\n*/\n"), "4 5 6 0 10 14"},
 		"emptied":             {"", "0 0 0 0 0 0"},
 	} {
 		m := Lines(version(old), version(c.now))
@@ -50,6 +53,13 @@ func TestLines(t *testing.T) {
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestSimilarLinesThatSwapKeepTheirOwnNumbers(t *testing.T) {
+	m := Lines(version("package p\nfunc F() {\n\tsleep(10)\n\tsleep(30)\n}\n"), version("package p\nfunc F() {\n\tsleep(30)\n\tsleep(10)\n}\n"))
+	if m.Of(3) != (Place{Line: 4}) || m.Of(4) != (Place{Line: 3}) {
+		t.Error(m)
 	}
 }
 

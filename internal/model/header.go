@@ -32,7 +32,7 @@ type Header struct {
 	// sessions bear on a file.
 	Paths []string `json:"paths,omitempty"`
 	// Scope is the folder that the run examined in full, if there is one. The
-	// session replaces earlier results there even on lines that cost nothing.
+	// session replaces earlier runs of that folder even on lines that cost nothing.
 	Scope string `json:"scope,omitempty"`
 
 	Provenance Provenance `json:"provenance"`

@@ -275,14 +275,14 @@ func (w *Workspace) View(path string, now follow.Version, threshold float64) *an
 	for i, e := range s.shown() {
 		coverage, spans := e.Mode == model.ModeCoverage, annotate.InScope(e.Scope, file)
 		same := subject{e.Mode, e.Target, e.Function, e.Via}
-		if replaced[same] || closed[coverage] {
+		if replaced[same] || (closed[coverage] && !annotate.SurvivesWholeRuns(e.Mode, e.Function)) {
 			continue
 		}
 		replaced[same] = e.Status == string(model.StatusOK)
 		if (!spans && !slices.Contains(e.Sources, file)) || (len(results) >= maxLayered && !coverage) || e.result() == nil {
 			continue
 		}
-		results, closed[coverage] = append(results, e.result()), spans
+		results, closed[coverage] = append(results, e.result()), closed[coverage] || spans
 		if i == 0 {
 			options.Latest = e.result()
 		}

@@ -122,6 +122,25 @@ func RangeOverFunc() (sum int) {
 	return 0 // hits 0
 }
 
+func tidy(yield func(int) bool) {
+	defer nap()
+	yield(0)
+}
+
+func LeavingAnIterator() (n int) {
+	for range tidy { // hits 1 self 1
+		break // hits 1
+	}
+	for range tidy { // hits 1 self 1
+		goto last // hits 1
+	}
+last:
+	for range tidy { // hits 1 self 1
+		return n // hits 1
+	}
+	return -1
+}
+
 func Headers(value any) (n int) {
 	for i := 0; nap() && i < 2; i += napThen(1) { // hits 1 self 5
 		n++ // hits 2

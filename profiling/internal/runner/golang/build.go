@@ -50,7 +50,7 @@ func (f *buildFailure) reason() string {
 
 // build compiles the workload, and returns the path of the binary.
 func (r *run) build(ctx context.Context, with *instrumentation) (string, error) {
-	files, flags, patterns, err := r.additions(with)
+	files, flags, err := r.additions(with)
 	if err != nil {
 		return "", err
 	}
@@ -67,7 +67,7 @@ func (r *run) build(ctx context.Context, with *instrumentation) (string, error) 
 		}
 		var output strings.Builder
 		bounded := process.NewBounded(&output, maxBuildOutput)
-		result, err := r.invoke(ctx, slices.Concat(command, common, flags, patterns), bounded, bounded)
+		result, err := r.invoke(ctx, slices.Concat(command, common, flags, r.patterns), bounded, bounded)
 		bounded.Close()
 		switch {
 		case err != nil:
@@ -103,54 +103,68 @@ func (r *run) binarySuffix() string {
 	return suffix
 }
 
-// additions returns the overlay files, flags and patterns of an instrumented build.
-func (r *run) additions(with *instrumentation) (files map[string]string, flags, patterns []string, err error) {
+// additions returns the overlay files and flags of an instrumented build.
+func (r *run) additions(with *instrumentation) (files map[string]string, flags []string, err error) {
 	if with == nil {
-		return nil, nil, r.patterns, nil
+		return nil, nil, nil
 	}
 	home, importPath, err := r.agentHome()
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, nil, err
 	}
 	agentFiles, err := agent.Files(importPath)
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, nil, err
 	}
-	files, patterns = map[string]string{}, r.patterns
+	files = map[string]string{}
 	for name, text := range agentFiles {
 		files[filepath.Join(home, name)] = text
 	}
 	maps.Copy(files, with.rewritten)
 	if with.sampler {
-		files = r.withPhysicalLines(files)
-		// An external test package can import anything without making a cycle.
-		name, pkg := agentFolder+"_test.go", strings.TrimSuffix(r.packageName, "_test")+"_test"
-		if r.work.isProgram() {
-			name, pkg = agentFolder+".go", "main"
-		}
-		files[filepath.Join(r.dir, name)] = "package " + pkg + "; import _ " + strconv.Quote(importPath+"/sampler") + "\n"
-		if patterns[0] != "." {
-			patterns = append(slices.Clone(patterns), filepath.Join(r.dir, name))
-		}
+		r.usePhysicalLines(files)
+		r.importSampler(files, importPath+"/sampler")
 	}
-	return files, []string{"-ldflags=" + strings.TrimSpace(r.buildFlag("ldflags")+" -checklinkname=0")}, patterns, nil
+	return files, []string{"-ldflags=" + strings.TrimSpace(r.buildFlag("ldflags")+" -checklinkname=0")}, nil
 }
 
-// withPhysicalLines makes samples in the user's files land on the lines that ran,
+// importSampler links the sampler in. The target's package imports it too, so
+// that sampling has begun when that package is initialised.
+func (r *run) importSampler(files map[string]string, sampler string) {
+	if source.Within(r.goEnv.GOROOT, r.dir) && !r.work.isProgram() {
+		// The sampler imports much of the standard library, so only an external test can import it.
+		pkg := strings.TrimSuffix(r.packageName, "_test") + "_test"
+		files[filepath.Join(r.dir, agentFolder+"_test.go")] = rewrite.WithImport("package "+pkg, sampler)
+		return
+	}
+	importers := []string{r.entryFile}
+	if len(r.subject) > 0 && !source.Within(r.goEnv.GOROOT, r.subject[0]) {
+		importers = append(importers, r.subject[0])
+	}
+	for _, path := range importers {
+		files[path] = rewrite.WithImport(r.textIn(files, path), sampler)
+	}
+}
+
+// textIn returns a file as a build with these replacements would see it.
+func (r *run) textIn(files map[string]string, path string) string {
+	text, replaced := files[path]
+	if !replaced {
+		text, _ = r.job.Sources.Read(path)
+	}
+	return text
+}
+
+// usePhysicalLines makes samples in the user's files land on the lines that ran,
 // and not where a //line directive points.
-func (r *run) withPhysicalLines(files map[string]string) map[string]string {
+func (r *run) usePhysicalLines(files map[string]string) {
 	for path, own := range r.noted {
-		text, replaced := files[path]
-		if !replaced {
-			text, _ = r.job.Sources.Read(path)
-		}
-		if own && isGoFile(path) {
+		if text := r.textIn(files, path); own && isGoFile(path) {
 			if physical := rewrite.WithoutLineDirectives(text); physical != text {
 				files[path] = physical
 			}
 		}
 	}
-	return files
 }
 
 var compilerMessage = regexp.MustCompile(`(?m)^(\S.*?\.(?:go|s)):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)`)

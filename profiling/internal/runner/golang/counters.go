@@ -81,21 +81,24 @@ func (c *counts) addSlot(clock layout.Clock, timers []layout.Timer, ended int64)
 		ended = clock.Exit
 	}
 	if clock.Site >= 0 && clock.Site < int64(len(timers)) && clock.Last != 0 {
-		running := max(0, ended-clock.Last)
-		timers[clock.Site].Self += running
-		timers[clock.Site].Laps++
-		clock.Charged += running
+		clock.Charge(timers, max(0, ended-clock.Last))
 	}
 	for site, timer := range timers {
 		if timer.Depth > 0 {
-			timer.Total += clock.Charged - timer.Since
+			clock.Close(&timer)
 		}
-		sum := &c.sites[site]
-		sum.Hits += timer.Hits
-		sum.Laps += timer.Laps
-		sum.Self += timer.Self
-		sum.Total += timer.Total
+		addTimer(&c.sites[site], timer)
 	}
+}
+
+func addTimer(sum *layout.Timer, timer layout.Timer) {
+	sum.Hits += timer.Hits
+	sum.Laps += timer.Laps
+	sum.Self += timer.Self
+	sum.Total += timer.Total
+	sum.LongLaps += timer.LongLaps
+	sum.Long += timer.Long
+	sum.LongTotal += timer.LongTotal
 }
 
 // alignedBytes returns memory that can be viewed as 64-bit words.

@@ -53,7 +53,11 @@ func (r *run) cover(ctx context.Context) (*model.Profile, error) {
 		if !slices.ContainsFunc(rec.Blocks, func(b model.Block) bool {
 			return b.Count > 0 && b.File == file && f.Line <= b.Line && b.Line <= f.EndLine
 		}) {
-			rec.Warn(r.work.Name + " never called " + f.Name)
+			if r.work.Group {
+				rec.Warn(r.work.Name + " never called " + f.Name) // That is a finding of coverage, not a failure.
+			} else {
+				rec.neverEntered(out)
+			}
 		}
 	}
 	return rec.Profile, nil

@@ -17,7 +17,10 @@ import (
 
 // Drivers implements [runner.Runner].
 func (Runner) Drivers(ctx context.Context, job *runner.Job) ([]runner.Driver, error) {
-	t, err := newTool(ctx, job, targetDir(job), nil)
+	// linecost.toml must not choose a program for a search that promises to run none.
+	reading := *job
+	reading.Env = slices.DeleteFunc(slices.Clone(job.Env), choosesProgram.MatchString)
+	t, err := newTool(ctx, &reading, targetDir(job), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +46,8 @@ func (Runner) Drivers(ctx context.Context, job *runner.Job) ([]runner.Driver, er
 	slices.SortStableFunc(drivers, func(a, b runner.Driver) int { return cmp.Compare(b.Rank, a.Rank) })
 	return drivers, nil
 }
+
+var choosesProgram = regexp.MustCompile(`(?i)^(PATH|GOROOT|GOCACHEPROG|GOAUTH|GOENV|LD_\w+|DYLD_\w+|GIT_\w+)=`)
 
 // searchSpace lists the packages that could hold a driver.
 func (t *tool) searchSpace(ctx context.Context) ([]reach.Package, error) {

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -41,21 +42,51 @@ type outcome struct {
 	samples    *samples
 }
 
+// execute runs a binary. A test that looks for leaked goroutines finds the one
+// that the runtime samples with, so such a test is judged by a run without samples.
 func (r *run) execute(ctx context.Context, binary string, how execution) (*outcome, error) {
+	out, err := r.executeOnce(ctx, binary, how)
+	if err != nil || !how.sampled || r.work.isProgram() || out.Interrupted || out.Err == nil || !out.transcript.blamesSampler() {
+		return out, err
+	}
+	if !how.quiet {
+		_, _ = io.WriteString(r.job.Output, "linecost: that goroutine is the CPU sampler's; running again without it\n")
+	}
+	how.sampled = false
+	again, err := r.executeOnce(ctx, binary, how)
+	if err == nil {
+		again.samples, again.Duration = out.samples, max(out.Duration, again.Duration)
+	}
+	return again, err
+}
+
+type writerFunc func(data []byte)
+
+func (f writerFunc) Write(data []byte) (int, error) {
+	f(data)
+	return len(data), nil
+}
+
+func (r *run) executeOnce(ctx context.Context, binary string, how execution) (*outcome, error) {
 	out := &outcome{transcript: newTranscript(r.work.Name), samples: &samples{}}
 	shown := io.Discard
 	if !how.quiet {
 		r.job.Progress("running " + r.work.Name)
 		shown = r.job.Output
 	}
-	lines := process.NewLines(func(line string) {
-		if line = strings.TrimSuffix(line, rateComplaint); line != "" {
-			out.transcript.read(line)
-			_, _ = io.WriteString(shown, line)
+	lines := process.NewLines(out.transcript.read)
+	output := new(writerFunc(func(data []byte) {
+		if data = bytes.ReplaceAll(data, []byte(rateComplaint), nil); len(data) == 0 {
+			return
 		}
-	})
+		// What fails once a run is being ended is not the test's fault.
+		if ctx.Err() == nil {
+			_, _ = lines.Write(data)
+		}
+		_, _ = shown.Write(data)
+	}))
 	command := r.command(binary, how)
-	command.Stdout, command.Stderr = lines, lines
+	command.Stdout, command.Stderr = output, output
 
 	countersPath, samplesDir := r.scratchPath("counters"), r.scratchPath("samples")
 	if how.sites > 0 {
@@ -162,18 +193,19 @@ const maxGrowth = 200
 // repeatForSamples reruns a workload with more and more repeats, until enough
 // accepts its samples or one run fills the budget. It returns the last run that
 // succeeded, and how many repeats that made.
-func (r *run) repeatForSamples(ctx context.Context, binary string, how execution, last *outcome,
-	budget time.Duration, enough func(*samples) bool,
-) (*outcome, int, error) {
+func (r *run) repeatForSamples(ctx context.Context, binary string, how execution, last *outcome, enough func(*samples) bool) (*outcome, int, error) {
 	repeats := 1
 	for r.work.repeatable() && last.OK() && !enough(last.samples) {
-		growth := min(int(budget/max(last.Duration, 1)), maxGrowth)
+		growth := min(int(samplingBudget/max(last.Duration, 1)), maxGrowth)
 		if growth < 2 || repeats > maxRepeats/growth {
 			break
 		}
 		how.quiet, how.repeats = true, repeats*growth
 		r.job.Progress(fmt.Sprintf("sampling %s, repeated %d times", r.work.Name, how.repeats))
-		next, err := r.execute(ctx, binary, how)
+		// Repeats can be slower than the first run led one to expect.
+		bounded, cancel := context.WithTimeout(ctx, 10*samplingBudget)
+		next, err := r.execute(bounded, binary, how)
+		cancel()
 		if err != nil {
 			return nil, 0, err
 		}

@@ -19,6 +19,15 @@ const (
 func (rec *record) explain(out *outcome) {
 	t, work := out.transcript, rec.run.work
 	if out.Interrupted {
+		// A test that was cut short has not said that it failed, but its source shows it.
+		for _, m := range t.messages {
+			if failingCall.MatchString(rec.sourceOf(m)) && !slices.Contains(t.failed, m.test) {
+				t.failed = append(t.failed, m.test)
+			}
+		}
+		if !work.isProgram() && len(t.failed) > 0 {
+			rec.addTestFailures(t)
+		}
 		return
 	}
 	if out.Err != nil {
@@ -112,16 +121,25 @@ func (rec *record) addTestFailure(file string, line int, text string) {
 	}
 }
 
-var logCall = regexp.MustCompile(`\.Logf?\(`)
+var (
+	logCall     = regexp.MustCompile(`\.Logf?\(`)
+	failingCall = regexp.MustCompile(`^\s*\w+\.(Error|Fatal)f?\(|\b(assert|require)\.`)
+)
+
+// sourceOf returns the line that printed a message, or "" if it is not the user's.
+func (rec *record) sourceOf(m message) string {
+	path := source.Canonical(m.file)
+	if _, noted := rec.run.noted[path]; !noted {
+		return ""
+	}
+	text, _ := rec.run.job.Sources.Read(path)
+	return source.NewText(text).Line(m.line)
+}
 
 // isMereLog tells t.Log from t.Error by the source line, as the output does not.
 func (rec *record) isMereLog(m message) bool {
-	path := source.Canonical(m.file)
-	if _, noted := rec.run.noted[path]; !noted {
-		return true
-	}
-	text, _ := rec.run.job.Sources.Read(path)
-	return logCall.MatchString(source.NewText(text).Line(m.line))
+	line := rec.sourceOf(m)
+	return line == "" || logCall.MatchString(line)
 }
 
 // markTest puts a failure that names no line on the test's own declaration.

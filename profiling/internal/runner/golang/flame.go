@@ -39,7 +39,7 @@ func (r *run) sample(ctx context.Context) (*model.Profile, error) {
 	rec := r.newRecord(first, sampledMetrics()...)
 	last, repeats := first, 1
 	if rec.Failure == "" && first.samples.count() < fewSamples {
-		if last, repeats, err = r.repeatForSamples(ctx, binary, how, first, samplingBudget, hasAmple); err != nil {
+		if last, repeats, err = r.repeatForSamples(ctx, binary, how, first, hasAmple); err != nil {
 			return nil, err
 		}
 	}
@@ -49,6 +49,7 @@ func (r *run) sample(ctx context.Context) (*model.Profile, error) {
 			r.work.Name, units.Exact(int64(repeats))))
 	}
 	rec.addSamples(last.samples, nil)
+	rec.addStartup(last.samples)
 	if len(rec.Stacks) > 0 {
 		rec.scopeToSubject()
 	}

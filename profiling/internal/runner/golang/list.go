@@ -13,16 +13,16 @@ import (
 
 // listed is a package as `go list` describes it.
 type listed struct {
-	ImportPath, Name, Dir, ForTest     string
-	GoFiles, CgoFiles, SFiles          []string
-	TestGoFiles, XTestGoFiles          []string
-	IgnoredGoFiles                     []string
-	Imports, TestImports, XTestImports []string
-	Error                              *struct{ Err string }
+	ImportPath, Name, Dir, ForTest                                       string
+	GoFiles, CgoFiles, SFiles                                            []string
+	TestGoFiles, XTestGoFiles                                            []string
+	IgnoredGoFiles, EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns []string
+	Imports, TestImports, XTestImports                                   []string
+	Error                                                                *struct{ Err string }
 }
 
 const listedFields = "ImportPath,Name,Dir,ForTest,GoFiles,CgoFiles,SFiles,TestGoFiles,XTestGoFiles," +
-	"IgnoredGoFiles,Imports,TestImports,XTestImports,Error"
+	"IgnoredGoFiles,EmbedPatterns,TestEmbedPatterns,XTestEmbedPatterns,Imports,TestImports,XTestImports,Error"
 
 // list describes packages, broken ones too: the build reports their errors better.
 func (t *tool) list(ctx context.Context, args ...string) ([]*listed, error) {

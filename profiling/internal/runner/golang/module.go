@@ -120,9 +120,12 @@ func copyIfPresent(from, to string) error {
 }
 
 // agentHome returns the folder and import path that the agent has in overlays.
-// It is in the user's module and not in GOROOT, because a downloaded toolchain
-// lives in the module cache, which cannot be overlaid.
+// It is in the user's module, because a downloaded toolchain lives in the module
+// cache, which cannot be overlaid. GOROOT serves where go:embed might find it.
 func (t *tool) agentHome() (dir, importPath string, err error) {
+	if t.embedsAtRoot && !t.inModuleCache(t.goEnv.GOROOT) {
+		return filepath.Join(t.goEnv.GOROOT, "src", agentFolder), agentFolder, nil
+	}
 	text, err := t.moduleFile(t.goEnv.GOMOD)
 	if err != nil {
 		return "", "", err

@@ -2,8 +2,6 @@ package golang
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -21,6 +19,9 @@ type probed struct {
 	out    *outcome
 	// owners maps a file's lines to the site that each line's samples belong to.
 	owners map[string]map[int]int
+	// second holds the counts of two repeats, once that has been tried.
+	second     *counts
+	triedTwice bool
 }
 
 // runProbed builds and runs with probes. It returns as buildOrExplain does.
@@ -92,63 +93,4 @@ func (p *probed) sitesIn(sample *profile.Sample) []int {
 		}
 	}
 	return sites
-}
-
-// cleanSamples are samples of the unmodified code, perhaps of many repeats.
-type cleanSamples struct {
-	samples *samples
-	// scale gives the factor that turns a sample into its share of a single run.
-	scale func(*profile.Sample) float64
-}
-
-// longestRepeated is the probed run time above which a test is sampled only once.
-const longestRepeated = 10 * time.Second
-
-// sampleUnmodified runs the same workload without probes. It returns nil if
-// that fails or is cut short, since the probes' result then still stands.
-func (p *probed) sampleUnmodified(ctx context.Context, enough func(*samples) bool) (*cleanSamples, error) {
-	p.job.Progress("refining with samples")
-	clean, err := p.sampleAndScale(ctx, enough)
-	if _, rejected := errors.AsType[*buildFailure](err); rejected || ctx.Err() != nil {
-		clean, err = nil, nil
-	}
-	return clean, err
-}
-
-func (p *probed) sampleAndScale(ctx context.Context, enough func(*samples) bool) (*cleanSamples, error) {
-	binary, err := p.build(ctx, &instrumentation{sampler: true})
-	if err != nil {
-		return nil, err
-	}
-	how := execution{sampled: true, quiet: true, benchtime: p.how.benchtime}
-	out, err := p.execute(ctx, binary, how)
-	if err != nil || !out.OK() {
-		return nil, err
-	}
-	once := &cleanSamples{out.samples, func(*profile.Sample) float64 { return 1 }}
-	if !p.work.repeatable() || enough(out.samples) || out.Duration > samplingBudget/2 || p.out.Duration > longestRepeated {
-		return once, nil
-	}
-
-	// Two probed repeats show which statements run again, and which, like a
-	// cache being filled, do not. They also show whether the test can be repeated.
-	twice := p.how
-	twice.quiet, twice.sampled, twice.repeats = true, false, 2
-	second, err := p.execute(ctx, p.binary, twice)
-	if err != nil || !second.OK() {
-		return once, err
-	}
-	out, repeats, err := p.repeatForSamples(ctx, binary, how, out, samplingBudget, enough)
-	if err != nil {
-		return nil, err
-	}
-	return &cleanSamples{out.samples, func(sample *profile.Sample) float64 {
-		sites := p.sitesIn(sample)
-		if len(sites) == 0 {
-			return 1 / float64(repeats)
-		}
-		first := float64(p.out.counts.sites[sites[0]].Hits)
-		again := max(0, float64(second.counts.sites[sites[0]].Hits)-first)
-		return first / max(1, first+again*float64(repeats-1))
-	}}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -148,6 +149,18 @@ func (rec *record) addSamples(s *samples, scale func(*profile.Sample) float64) {
 			stack.Locations = append(stack.Locations, locations[location])
 		}
 		rec.Stacks = append(rec.Stacks, stack)
+	}
+}
+
+// notableStartup is well above what a process needs when no package does much in init.
+const notableStartup = int64(20 * time.Millisecond)
+
+// addStartup keeps the total true when packages did real work before sampling began.
+func (rec *record) addStartup(s *samples) {
+	if s.startup >= notableStartup {
+		rec.Stacks = append(rec.Stacks, model.Stack{Values: rec.Values(map[string]int64{model.CPU: s.startup})})
+		rec.Warn(fmt.Sprintf("%s of CPU went to initialising imported packages before sampling could begin; "+
+			"to see it on lines, profile such a package with this as its driver", units.Duration(s.startup)))
 	}
 }
 

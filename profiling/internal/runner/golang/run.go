@@ -20,6 +20,8 @@ type run struct {
 	patterns []string
 	// packageName is that of the workload's package.
 	packageName string
+	// entryFile is a file of the workload that is certain to be built.
+	entryFile string
 	// subject holds the files of the target's package, without its tests.
 	subject []string
 	// noted holds the files whose text was fixed before the build, with whether
@@ -81,6 +83,9 @@ func (r *run) notePackage(p *listed) error {
 	if !isDriver && !isSubject && (r.inModuleCache(dir) || source.Within(r.goEnv.GOROOT, dir)) {
 		return nil
 	}
+	if dir == source.Canonical(filepath.Dir(r.goEnv.GOMOD)) {
+		r.embedsAtRoot = len(p.EmbedPatterns)+len(p.TestEmbedPatterns)+len(p.XTestEmbedPatterns) > 0
+	}
 	files := r.paths(p, p.GoFiles, p.CgoFiles)
 	if isSubject {
 		r.subject = files
@@ -94,6 +99,9 @@ func (r *run) notePackage(p *listed) error {
 	if isDriver {
 		r.packageName = p.Name
 		files = append(files, r.paths(p, p.TestGoFiles, p.XTestGoFiles)...)
+		if r.entryFile = r.work.File; r.work.Group && len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 {
+			r.entryFile = r.paths(p, p.TestGoFiles, p.XTestGoFiles)[0]
+		}
 		// A group runs if any of its files is built.
 		if !r.work.Group || r.work.members != nil || len(p.TestGoFiles)+len(p.XTestGoFiles) == 0 {
 			if err := r.checkBuilt(p, r.work.File); err != nil {

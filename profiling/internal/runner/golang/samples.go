@@ -19,6 +19,8 @@ type samples struct {
 	// weight is the CPU time, in ns, that one sample stands for. It comes from
 	// the time that the process really used, since kernels drop samples silently.
 	weight float64
+	// startup is the CPU time that the process had used when sampling began.
+	startup int64
 }
 
 func readSamples(dir string) (*samples, error) {
@@ -52,16 +54,20 @@ func readSamples(dir string) (*samples, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot merge the program's CPU samples: %w", err)
 	}
+	startup, _ := os.ReadFile(filepath.Join(dir, layout.Startup))
 	s := &samples{stacks: merged.Sample}
+	s.startup, _ = strconv.ParseInt(string(startup), 10, 64)
 	s.weight = float64(cpu) / float64(max(s.count(), 1))
 	s.stacks = slices.DeleteFunc(s.stacks, isOverhead)
 	return s, nil
 }
 
+const samplerGoroutine = "runtime/pprof.profileWriter"
+
 func isOverhead(sample *profile.Sample) bool {
 	for _, location := range sample.Location {
 		for _, line := range location.Line {
-			if name := line.Function.Name; strings.Contains(name, agentFolder+"/") || name == "runtime/pprof.profileWriter" {
+			if name := line.Function.Name; strings.Contains(name, agentFolder+"/") || name == samplerGoroutine {
 				return true
 			}
 		}

@@ -4,25 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/google/pprof/profile"
 
 	"linecost/internal/model"
+	"linecost/internal/source"
 	"linecost/internal/units"
+	"linecost/profiling/internal/runner/golang/agent/layout"
 )
 
-const (
-	// shortestTimed is the mean time between probes, in ns, below which a probe's
-	// own cost and jitter outweigh the line's.
-	shortestTimed = 200
-	// tolerableOverhead is the share of the function's time that probes on such
-	// lines may cost before sampling is worth another run.
-	tolerableOverhead = 0.01
-	// fewestToRefine is the number of samples below which they are no better than probes.
-	fewestToRefine = 20
-)
+// fewestToRefine is the number of samples below which they are no better than probes.
+const fewestToRefine = 20
 
 // timeFunction measures each statement of one function.
 func (r *run) timeFunction(ctx context.Context) (*model.Profile, error) {
@@ -33,7 +26,7 @@ func (r *run) timeFunction(ctx context.Context) (*model.Profile, error) {
 	} else if p == nil {
 		return failed, err
 	}
-	if p.out.counts.sites[0].Hits == 0 {
+	if !slices.ContainsFunc(p.out.counts.sites, func(timer layout.Timer) bool { return timer.Hits > 0 }) {
 		rec := r.newRecord(p.out)
 		if rec.probesStarted(p.out) {
 			rec.neverEntered(p.out)
@@ -41,8 +34,7 @@ func (r *run) timeFunction(ctx context.Context) (*model.Profile, error) {
 		return rec.Profile, nil
 	}
 
-	t := newTiming(p)
-	beside := &cleanSamples{p.out.samples, func(*profile.Sample) float64 { return 1 }}
+	t, beside := newTiming(p), unscaled(p.out.samples)
 	if !t.needsSamples() {
 		return t.record(beside, false).Profile, nil
 	}
@@ -61,43 +53,13 @@ func (r *run) timeFunction(ctx context.Context) (*model.Profile, error) {
 	if clean == nil {
 		return preview, err
 	}
-	return t.record(clean, true).Profile, nil
-}
-
-// timing combines the probes' times with samples.
-type timing struct {
-	*probed
-	// fast holds the lines that are too fast for a probe.
-	fast map[int]bool
-}
-
-func newTiming(p *probed) *timing {
-	laps, longest := map[int]int64{}, map[int]int64{}
-	for i, timer := range p.out.counts.sites {
-		line := p.sites[i].Span.Line
-		laps[line] += timer.Laps
-		longest[line] = max(longest[line], timer.Self, timer.Total)
-	}
-	t := &timing{probed: p, fast: map[int]bool{}}
-	for line := range laps {
-		t.fast[line] = longest[line] < shortestTimed*laps[line]
-	}
-	return t
-}
-
-func (t *timing) needsSamples() bool {
-	var fastLaps, measured int64
-	for i, timer := range t.out.counts.sites {
-		measured += max(0, timer.Self)
-		if t.fast[t.sites[i].Span.Line] && !t.isEntry(i) {
-			fastLaps += timer.Laps
+	if t.hasStalls() {
+		if second := p.twice(ctx); second != nil {
+			t.confirmStalls(second)
 		}
 	}
-	// Such a line is wrong by about a probe's cost on each lap.
-	return float64(fastLaps*t.out.counts.probeCost) > tolerableOverhead*float64(measured)
+	return t.record(clean, true).Profile, nil
 }
-
-func (t *timing) isEntry(site int) bool { return t.sites[site].Entry && !t.sites[site].Literal }
 
 func (t *timing) samplesInside(s *samples) int64 {
 	var count int64
@@ -127,60 +89,44 @@ func (t *timing) record(from *cleanSamples, refine bool) *record {
 		return from.scale(sample)
 	})
 
-	refined := refine && t.canRefine(from.samples)
-	sampledSelf, sampledTotal := t.sampledTimes(from)
-	for i, timer := range t.out.counts.sites {
-		if timer.Hits == 0 {
+	var refining *cleanSamples
+	if refine && t.canRefine(from.samples) {
+		refining = from
+	}
+	for i, spent := range t.times(refining) {
+		hits := t.out.counts.sites[i].Hits
+		if hits == 0 {
 			continue
 		}
-		counter := rec.counter(t.sites[i], timer.Hits)
-		self, total := max(0, timer.Self), timer.Total
-		switch fast := t.fast[t.sites[i].Span.Line]; {
-		case fast && refined:
-			self, total, counter.Basis = int64(math.Round(sampledSelf[i])), int64(math.Round(sampledTotal[i])), model.Sampled
-		case t.isEntry(i):
-			self, total = 0, 0 // No code of the user's runs between this probe and the next.
-		case fast:
-			counter.Swamped = true
-		}
-		counter.Self[0] = self
-		if total > self {
+		counter := rec.counter(t.sites[i], hits)
+		counter.Self[0], counter.Basis, counter.Swamped = spent.self, spent.basis, spent.swamped
+		if spent.total > spent.self {
 			counter.Total = slices.Clone(counter.Self)
-			counter.Total[0] = total
+			counter.Total[0] = spent.total
 		}
 		rec.Counters = append(rec.Counters, counter)
 	}
-	t.warn(rec, from.samples, refine, refined)
+	t.warn(rec, from.samples, refine, refining != nil)
 	return rec
-}
-
-func (t *timing) sampledTimes(from *cleanSamples) (self, total []float64) {
-	self, total = make([]float64, len(t.sites)), make([]float64, len(t.sites))
-	for _, sample := range from.samples.stacks {
-		sites := t.sitesIn(sample)
-		if len(sites) == 0 {
-			continue
-		}
-		cost := float64(sample.Value[0]) * from.samples.weight * from.scale(sample)
-		self[sites[0]] += cost
-		slices.Sort(sites)
-		for _, site := range slices.Compact(sites) {
-			total[site] += cost
-		}
-	}
-	return self, total
 }
 
 func (t *timing) warn(rec *record, s *samples, attempted, refined bool) {
 	inside := t.samplesInside(s)
 	swamped := fmt.Sprintf("lines marked ? take under %d ns a hit, too little for a probe that costs %d ns", shortestTimed, t.out.counts.probeCost)
+	remedy := "a benchmark as the driver gives more"
+	if t.work.Kind == source.Benchmark {
+		remedy = "an idle machine, or a benchmark that spends more of its time here, gives more"
+	}
 	switch {
 	case refined && inside < fewSamples:
-		rec.Warn(fmt.Sprintf("lines marked ~ rest on only %s; a benchmark as the driver gives more", units.Plural(inside, "sample")))
+		rec.Warn(fmt.Sprintf("lines marked ~ rest on only %s; %s", units.Plural(inside, "sample"), remedy))
 	case !refined && attempted:
-		rec.Warn(swamped + ", and too few samples fell in the function to do better; a benchmark as the driver gives more")
+		rec.Warn(swamped + ", and too few samples fell in the function to do better; " + remedy)
 	case !refined && t.needsSamples():
 		rec.Warn(swamped + ", and sampling has not refined them")
+	}
+	if refined && t.noise() > int64(t.out.Duration)/3 {
+		rec.Warn("the machine was busy, so measured times are inflated, and a rare wait on a line marked ~ may have been missed")
 	}
 	if untimed := t.out.counts.untimedCalls; untimed > 0 {
 		rec.Warn(fmt.Sprintf("%s were counted but not timed, because too many goroutines were in the function at once", units.Plural(untimed, "call")))

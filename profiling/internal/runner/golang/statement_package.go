@@ -47,6 +47,7 @@ func (p *probed) countedRecord(s *samples, scale func(*profile.Sample) float64) 
 		}
 	}
 	rec.addSamples(s, scale)
+	rec.addStartup(s)
 	if len(rec.Stacks) == 0 {
 		rec.DefaultMetric = model.Hits
 	}

@@ -34,7 +34,9 @@ type tool struct {
 	// spellings maps a canonical path to the go command's, where links make them differ.
 	spellings map[string]string
 	// standIns maps each file that an overlay was given to the path that it replaces.
-	standIns     map[string]string
+	standIns map[string]string
+	// embedsAtRoot is true if go:embed could pick up files at the module's root.
+	embedsAtRoot bool
 	scratchFiles int
 }
 
@@ -76,7 +78,7 @@ func newTool(ctx context.Context, job *runner.Job, dir string, testArgs []string
 	if err := json.Unmarshal(out, &t.goEnv); err != nil {
 		return nil, fmt.Errorf("cannot read the output of go env: %w", err)
 	}
-	return t, t.findModules()
+	return t, errors.Join(t.adoptGoFlags(), t.findModules())
 }
 
 func temporaryFolder(dir string) []string {
@@ -102,13 +104,31 @@ func (t *tool) invoke(ctx context.Context, args []string, stdout, stderr io.Writ
 	return process.Run(ctx, process.Command{Path: t.path, Args: args, Dir: t.dir, Env: t.env, Stdout: stdout, Stderr: stderr})
 }
 
-// buildFlag returns the value that a build flag has from the settings or GOFLAGS.
-func (t *tool) buildFlag(name string) string {
+func (t *tool) goFlags() []string {
 	var args []string
 	for _, match := range goFlagsField.FindAllStringSubmatch(t.goEnv.GOFLAGS, -1) {
 		args = append(args, match[1]+match[2]+match[3])
 	}
-	return lastValue(append(args, t.flags.build...), name)
+	return args
+}
+
+// adoptGoFlags passes on the test flags in GOFLAGS, as go test would.
+func (t *tool) adoptGoFlags() error {
+	if lastValue(t.goFlags(), "overlay") != "" {
+		return errors.New("GOFLAGS has -overlay, and a build can have only linecost's; take it out, for instance with the env setting")
+	}
+	forTests, err := parseFlags(nil, slices.DeleteFunc(t.goFlags(), func(arg string) bool {
+		name, _, _ := splitFlag(arg)
+		_, isTestFlag := testBinaryFlags[name]
+		return !isTestFlag
+	}))
+	t.flags.test = append(forTests.test, t.flags.test...)
+	return err
+}
+
+// buildFlag returns the value that a build flag has from the settings or GOFLAGS.
+func (t *tool) buildFlag(name string) string {
+	return lastValue(append(t.goFlags(), t.flags.build...), name)
 }
 
 // buildArgs returns the flags for a list or build that sees the noted sources,
@@ -118,8 +138,9 @@ func (t *tool) buildArgs(replaced map[string]string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Stamping runs git status, which rewrites the index. Trimmed paths cannot be located.
-	args := append(slices.Clone(t.flags.build), "-overlay="+overlay, "-buildvcs=false", "-trimpath=false")
+	// Stamping runs git status, which rewrites the index. Trimmed paths cannot be
+	// located, and -cover ignores overlays.
+	args := append(slices.Clone(t.flags.build), "-overlay="+overlay, "-buildvcs=false", "-trimpath=false", "-cover=false")
 	if t.buildFlag("mod") == "mod" && t.goEnv.GOMOD != "" {
 		private, err := t.privateModFile()
 		if err != nil {

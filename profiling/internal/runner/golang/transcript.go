@@ -8,9 +8,10 @@ import (
 )
 
 var (
-	testMarker      = regexp.MustCompile(`^\s*(=== (?:RUN|CONT|NAME)|--- (?:PASS|FAIL|SKIP|BENCH):)\s+(\S+)`)
-	testMessage     = regexp.MustCompile(`^\s+(\S.*?\.go):(\d+): ?(.*)$`)
-	benchmarkResult = regexp.MustCompile(`(\d+)\t\s*[\d.]+ ns/op`)
+	// These two may follow a test's own output that lacks a final newline.
+	testMarker      = regexp.MustCompile(`(=== (?:RUN|CONT|NAME)|--- (?:PASS|FAIL|SKIP|BENCH):)\s+(\S+)`)
+	testMessage     = regexp.MustCompile(`^.*?    +(\S.*?\.go):(\d+): ?(.*)$`)
+	benchmarkResult = regexp.MustCompile(`(\d+)\t\s*[\d.]+ ns/op|^Benchmark\S*\s*\t\s*(\d+)(?:\t|$)`)
 	crashHeadline   = regexp.MustCompile(`^(panic|fatal error): `)
 	stackFrame      = regexp.MustCompile(`^\t(.+\.go):(\d+)(?: \+0x.*)?$`)
 )
@@ -42,8 +43,9 @@ type transcript struct {
 	failed, skipped []string
 	ranNothing      bool
 
-	crash  string
-	frames []message
+	namedSampler bool
+	crash        string
+	frames       []message
 
 	benchmarks       int
 	fewestIterations int64
@@ -59,14 +61,15 @@ func (t *transcript) read(line string) {
 	line = strings.TrimRight(line, "\r\n")
 	continuing := t.continuing
 	t.continuing = false
-	if match := testMarker.FindStringSubmatch(line); match != nil {
-		t.mark(match[1], match[2])
-	} else if match := testMessage.FindStringSubmatch(line); match != nil {
+	t.namedSampler = t.namedSampler || strings.Contains(line, samplerGoroutine)
+	if match := testMessage.FindStringSubmatch(line); match != nil {
 		t.addMessage(message{t.current, match[1], atoi(match[2]), match[3]})
+	} else if match := testMarker.FindStringSubmatch(line); match != nil {
+		t.mark(match[1], match[2])
 	} else if match := stackFrame.FindStringSubmatch(line); match != nil && t.crash != "" && len(t.frames) < maxFrames {
 		t.frames = append(t.frames, message{file: match[1], line: atoi(match[2])})
 	} else if match := benchmarkResult.FindStringSubmatch(line); match != nil {
-		if iterations := int64(atoi(match[1])); t.benchmarks == 0 || iterations < t.fewestIterations {
+		if iterations := int64(atoi(match[1] + match[2])); t.benchmarks == 0 || iterations < t.fewestIterations {
 			t.fewestIterations = iterations
 		}
 		t.benchmarks++
@@ -88,6 +91,9 @@ func (t *transcript) readOther(line string, continuing bool) {
 		t.ranNothing = true
 	}
 }
+
+// blamesSampler is false for a crash, whose traceback lists every goroutine.
+func (t *transcript) blamesSampler() bool { return t.namedSampler && t.crash == "" }
 
 func (t *transcript) mark(marker, test string) {
 	t.current, t.announced = test, t.announced || test == t.driver

@@ -119,20 +119,24 @@ func alwaysBuilt(job *runner.Job, file string) bool {
 // user's can narrow a group but not replace the test that was chosen.
 func (w workload) testArgs(user, excluded []string, how execution) []string {
 	args := []string{"-test.paniconexit0", "-test.fullpath"}
-	if !w.Group && !how.quiet {
-		args = append(args, "-test.v") // Only then is a skip reported.
-	}
 	var chosen []string
 	switch {
 	case w.members != nil:
 		args = append(args, "-test.run=^("+strings.Join(w.members, "|")+")$")
 	case w.Kind == source.Benchmark:
 		chosen = []string{"-test.run=^$", "-test.bench=" + exactPattern(w.Name)}
+		// More iterations repeat a benchmark without repeating its set-up.
+		if iterations, err := strconv.Atoi(strings.TrimSuffix(how.benchtime, "x")); err == nil && how.repeats > 1 {
+			how.benchtime, how.repeats = strconv.Itoa(iterations*how.repeats)+"x", 1
+		}
 		if how.benchtime != "" {
 			chosen = append(chosen, "-test.benchtime="+how.benchtime)
 		}
 	case !w.Group:
 		chosen = []string{"-test.run=" + exactPattern(w.Name), "-test.bench="}
+	}
+	if !w.Group && !how.quiet {
+		chosen = append(chosen, "-test.v") // Only then is a skip reported.
 	}
 	if how.repeats > 1 {
 		count, _ := strconv.Atoi(lastValue(user, "count"))

@@ -140,6 +140,17 @@ func (f *file) finish() string {
 	return out.String()
 }
 
+// WithImport adds a blank import on the line of the package clause.
+func WithImport(text, importPath string) string {
+	fset := token.NewFileSet()
+	syntax, err := parser.ParseFile(fset, "", text, parser.PackageClauseOnly)
+	if err != nil {
+		return text // The compiler will say what is wrong.
+	}
+	at := fset.PositionFor(syntax.Name.End(), false).Offset
+	return fmt.Sprintf("%s; import _ %q%s", text[:at], importPath, text[at:])
+}
+
 // WithoutLineDirectives disables //line comments, so that the toolchain reports
 // the lines that an editor shows. Every byte keeps its place.
 func WithoutLineDirectives(text string) string {

@@ -21,6 +21,8 @@ type body struct {
 type loop struct {
 	label string
 	site  int
+	// ranges is true for a range loop, whose iterator may clean up when it is left.
+	ranges bool
 }
 
 func (f *file) function(start token.Pos, block *ast.BlockStmt, literal bool) {
@@ -106,11 +108,11 @@ func (b *body) statement(statement ast.Stmt, probeAt token.Pos, label string) {
 	case *ast.ForStmt:
 		site := probe(s.Body.Lbrace)
 		b.literals(s.Init, s.Cond, s.Post)
-		b.loop(loop{label, site}, s.Body)
+		b.loop(loop{label, site, false}, s.Body)
 	case *ast.RangeStmt:
 		site := probe(s.Body.Lbrace)
 		b.literals(s.Key, s.Value, s.X)
-		b.loop(loop{label, site}, s.Body)
+		b.loop(loop{label, site, true}, s.Body)
 	case *ast.SwitchStmt:
 		probe(s.Body.Lbrace)
 		b.literals(s.Init, s.Tag)
@@ -130,6 +132,13 @@ func (b *body) statement(statement ast.Stmt, probeAt token.Pos, label string) {
 	case *ast.BranchStmt:
 		probe(s.End())
 		b.branch(s)
+	case *ast.ReturnStmt:
+		probe(b.end(s))
+		// There is no place for a probe after results that take time to work out.
+		if !slices.ContainsFunc(s.Results, takesTime) {
+			b.leaveLoop(s.Pos())
+		}
+		b.literals(s)
 	default:
 		if !declaresOnlyNames(s) {
 			probe(b.end(s))
@@ -160,7 +169,10 @@ func (b *body) labelled(s *ast.LabeledStmt) {
 
 func (b *body) branch(s *ast.BranchStmt) {
 	switch s.Tok {
+	case token.BREAK:
+		b.leaveLoop(s.Pos())
 	case token.GOTO:
+		b.leaveLoop(s.Pos())
 		if s.Label != nil && b.loopLabels[s.Label.Name] {
 			b.insert(s.Label.End(), gotoSuffix)
 		}
@@ -172,6 +184,28 @@ func (b *body) branch(s *ast.BranchStmt) {
 			}
 		}
 	}
+}
+
+// leaveLoop lets the innermost range loop's header pay for its iterator's
+// clean-up. If the jump stays in the loop, the next probe takes over at once.
+func (b *body) leaveLoop(pos token.Pos) {
+	for _, l := range slices.Backward(b.loops) {
+		if l.ranges {
+			b.resume(pos, "%s; ", l.site)
+			return
+		}
+	}
+}
+
+func takesTime(expression ast.Expr) bool {
+	for node := range ast.Preorder(expression) {
+		switch node.(type) {
+		case *ast.Ident, *ast.BasicLit, *ast.SelectorExpr, *ast.ParenExpr:
+		default:
+			return true
+		}
+	}
+	return false
 }
 
 // loop hands the clock back to the header after each iteration, or the body's

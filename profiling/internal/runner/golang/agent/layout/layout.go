@@ -20,7 +20,9 @@ const (
 
 // Files in the samples folder. Samples are in N-CPU.pprof, where CPU is the
 // processor time in nanoseconds that the process used while they were taken.
+// Startup holds, as digits, what it had used before the first.
 const (
+	Startup      = "startup"
 	FlushRequest = "flush"
 	FlushDone    = "flushed"
 	ChunkSuffix  = ".pprof"
@@ -32,6 +34,9 @@ const Shards = 32
 
 // NoSite is Clock.Site outside any timed function.
 const NoSite = -1
+
+// LongLap is the time between two probes, in ns, from which a lap counts as long.
+const LongLap = 100_000
 
 const cacheLine = 64
 
@@ -53,6 +58,8 @@ type Clock struct {
 	Last int64
 	// Charged is all the time charged so far, without the probes' own.
 	Charged int64
+	// Long is the part of Charged that came in long laps.
+	Long int64
 	// Exit is when the process exited, if it could say.
 	Exit int64
 }
@@ -64,10 +71,31 @@ type Timer struct {
 	Laps  int64
 	Self  int64
 	Total int64
+	// These are the parts of Laps, Self and Total that came in long laps.
+	LongLaps, Long, LongTotal int64
 	// Depth counts the calls that are now in this site. Only the outermost adds
 	// to Total, from Since, so that recursion counts once.
-	Depth int64
-	Since int64
+	Depth            int64
+	Since, LongSince int64
+}
+
+// Charge adds a lap to the statement that is being charged.
+func (c *Clock) Charge(timers []Timer, elapsed int64) {
+	timer := &timers[c.Site]
+	c.Charged += elapsed
+	timer.Self += elapsed
+	timer.Laps++
+	if elapsed >= LongLap {
+		c.Long += elapsed
+		timer.Long += elapsed
+		timer.LongLaps++
+	}
+}
+
+// Close adds to a timer's totals what was charged since its outermost call began.
+func (c *Clock) Close(timer *Timer) {
+	timer.Total += c.Charged - timer.Since
+	timer.LongTotal += c.Long - timer.LongSince
 }
 
 func padded(size int64) int64 { return (size + cacheLine - 1) / cacheLine * cacheLine }

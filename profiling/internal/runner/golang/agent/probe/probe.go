@@ -98,19 +98,15 @@ func (s *slot) move(site int64) {
 
 func (s *slot) charge() {
 	now := linked.Now()
-	elapsed := now - s.clock.Last - probeCost
+	s.clock.Charge(s.timers, now-s.clock.Last-probeCost)
 	s.clock.Last = now
-	s.clock.Charged += elapsed
-	timer := &s.timers[s.clock.Site]
-	timer.Self += elapsed
-	timer.Laps++
 }
 
 func (s *slot) open(site int64) {
 	s.clock.Site = site
 	timer := &s.timers[site]
 	if timer.Depth == 0 {
-		timer.Since = s.clock.Charged
+		timer.Since, timer.LongSince = s.clock.Charged, s.clock.Long
 	}
 	timer.Depth++
 }
@@ -119,6 +115,6 @@ func (s *slot) close() {
 	timer := &s.timers[s.clock.Site]
 	timer.Depth--
 	if timer.Depth == 0 {
-		timer.Total += s.clock.Charged - timer.Since
+		s.clock.Close(timer)
 	}
 }

@@ -44,6 +44,7 @@ func init() {
 	}
 	// A child process would overwrite the parent's chunks.
 	_ = os.Unsetenv(layout.SamplesVariable)
+	_ = os.WriteFile(filepath.Join(dir, layout.Startup), strconv.AppendInt(nil, cpuTime(), 10), 0o600)
 	r := &recorder{dir: dir}
 	r.start()
 	linked.SaveSamples = func() {
@@ -51,7 +52,6 @@ func init() {
 		defer r.mu.Unlock()
 		r.save()
 	}
-	// A timer and not a goroutine, which would fail tests that look for leaks.
 	time.AfterFunc(pollEvery, r.poll)
 }
 
