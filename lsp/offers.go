@@ -57,7 +57,8 @@ func (s *server) rowOffers(snap *snapshot, function source.Function) []offer {
 		}
 	}
 	if summary.Coverage != nil {
-		offers = append(offers, snap.summaryOffer(annotate.CoverageLabel(*summary.Coverage), summary.CoveredBy))
+		// The row at the top of the file has the rerun, so that this one stays short.
+		offers = append(offers, offer{annotate.CoveredShare(*summary.Coverage), commandReport, arguments{URI: snap.uri, Session: summary.CoveredBy.ID}})
 	}
 	return offers
 }

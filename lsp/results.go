@@ -39,6 +39,7 @@ type sessionParams struct {
 	Session string  `json:"session"`
 	Sort    string  `json:"sort"`
 	Limit   int     `json:"limit"`
+	Labels  bool    `json:"labels"`
 }
 
 type sessionsResult struct {
@@ -84,7 +85,7 @@ func (s *server) report(ctx context.Context, params *sessionParams) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	document, err := report.NewDocument(result, report.Selection{Sort: params.Sort, Limit: params.Limit})
+	document, err := report.NewDocument(result, report.Selection{Sort: params.Sort, Limit: params.Limit, Labels: params.Labels})
 	return plain{document}, err
 }
 

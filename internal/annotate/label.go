@@ -33,13 +33,7 @@ func (c *Cell) Columns() (value, share, hits string) {
 	if total == 0 && (sampled || swamped) {
 		return "", "", hits // It cost something, but too little to see.
 	}
-	value = units.Value(total, c.Result.Table.Metrics[c.Metric].Unit)
-	if sampled {
-		value = "~" + value
-	} else if swamped {
-		value += "?"
-	}
-	return value, units.Percent(c.Share), hits
+	return units.Marked(total, c.Result.Table.Metrics[c.Metric].Unit, c.Basis(c.Metric), swamped), units.Percent(c.Share), hits
 }
 
 // Label returns a hint such as "12.4 ms 61% ×1.2k", or "" if there is nothing to say.
@@ -70,7 +64,7 @@ func (s *Summary) Label() string {
 	switch {
 	case s.Row != nil && s.Metric >= 0:
 		if metric := r.Table.Metrics[s.Metric]; !metric.SelfOnly && s.Row.Total[s.Metric] != 0 {
-			total = r.mark(s.Metric) + units.Value(s.Row.Total[s.Metric], metric.Unit)
+			total = units.Marked(s.Row.Total[s.Metric], metric.Unit, metric.Basis, false)
 		}
 		if count := r.Value(s.Row.Cost, model.Calls); count == 1 {
 			calls = "1 call"
@@ -104,7 +98,7 @@ func (r *Result) Label() string {
 		total = CoverageLabel(*r.Table.Coverage)
 	} else if m >= 0 && r.Table.Metrics[m].Total != 0 {
 		metric := r.Table.Metrics[m]
-		total = r.mark(m) + units.Value(metric.Total, metric.Unit)
+		total = units.Marked(metric.Total, metric.Unit, metric.Basis, false)
 		if metric.Name != model.Time {
 			total += " " + metric.Name
 		}
@@ -114,16 +108,14 @@ func (r *Result) Label() string {
 	return join(" · ", r.badStatus(), total, r.via())
 }
 
-// CoverageLabel writes coverage, and never rounds up to 100%.
-func CoverageLabel(c analysis.Coverage) string {
-	return fmt.Sprintf("%d%% covered (%d of %d lines)", 100*c.LinesHit/max(c.LinesFound, 1), c.LinesHit, c.LinesFound)
+// CoveredShare writes coverage as "84% covered", and never rounds up to 100%.
+func CoveredShare(c analysis.Coverage) string {
+	return fmt.Sprintf("%d%% covered", 100*c.LinesHit/max(c.LinesFound, 1))
 }
 
-func (r *Result) mark(metric int) string {
-	if r.Metrics[metric].Basis == model.Sampled {
-		return "~"
-	}
-	return ""
+// CoverageLabel adds the counts to CoveredShare.
+func CoverageLabel(c analysis.Coverage) string {
+	return fmt.Sprintf("%s (%d of %d lines)", CoveredShare(c), c.LinesHit, c.LinesFound)
 }
 
 func (r *Result) badStatus() string {

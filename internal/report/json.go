@@ -48,8 +48,9 @@ type sessionJSON struct {
 }
 
 type costJSON struct {
-	Self  map[string]int64 `json:"self"`
-	Total map[string]int64 `json:"total"`
+	Self   map[string]int64 `json:"self"`
+	Total  map[string]int64 `json:"total"`
+	Labels *rowLabels       `json:"labels,omitempty"`
 }
 
 type lineJSON struct {
@@ -77,6 +78,8 @@ type Selection struct {
 	Sort string
 	// Limit is the most rows of each kind; 0 is all.
 	Limit int
+	// Labels adds to each row its cost in that metric, in words.
+	Labels bool
 }
 
 // rows returns a copy of a result's table, sorted and cut, and the metric used.
@@ -99,7 +102,7 @@ func (s Selection) rows(result *annotate.Result) (analysis.Table, int, error) {
 
 // NewDocument describes a result.
 func NewDocument(result *annotate.Result, selection Selection) (*Document, error) {
-	table, _, err := selection.rows(result)
+	table, metric, err := selection.rows(result)
 	if err != nil {
 		return nil, err
 	}
@@ -119,16 +122,22 @@ func NewDocument(result *annotate.Result, selection Selection) (*Document, error
 	}
 	for i, l := range table.Lines {
 		doc.Lines[i] = lineJSON{l.File, l.Line, l.Function, newCost(&table, l.Cost), l.Basis, l.Swamped, l.Coverage}
+		if selection.Labels {
+			doc.Lines[i].Labels = newLabels(&table, metric, l)
+		}
 	}
 	for i, f := range table.Functions {
 		doc.Functions[i] = functionJSON{f.Name, f.Package, f.File, f.Line, newCost(&table, f.Cost), f.Coverage}
+		if selection.Labels {
+			doc.Functions[i].Labels = newLabels(&table, metric, analysis.Line{Cost: f.Cost})
+		}
 	}
 	return doc, nil
 }
 
 // newCost leaves out zeros, except in the default metric, which every row has.
 func newCost(table *analysis.Table, cost analysis.Cost) costJSON {
-	named := costJSON{map[string]int64{}, map[string]int64{}}
+	named := costJSON{Self: map[string]int64{}, Total: map[string]int64{}}
 	for i, metric := range table.Metrics {
 		if cost.Self[i] != 0 || i == table.DefaultMetric {
 			named.Self[metric.Name] = cost.Self[i]

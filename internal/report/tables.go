@@ -103,18 +103,19 @@ func header(result *annotate.Result, metric int, count string, rest ...string) [
 }
 
 // numbers returns the cells under header's first four titles.
-func numbers(result *annotate.Result, cost analysis.Cost, metric int, count, prefix, suffix string) []piece {
+func numbers(result *annotate.Result, line analysis.Line, metric int, count string) []piece {
 	cells := make([]piece, 4)
 	if metric < 0 {
 		return cells
 	}
-	m := result.Table.Metrics[metric]
+	m, cost := result.Table.Metrics[metric], line.Cost
+	basis, swamped := accuracy(result.Table, metric, line)
 	share := units.Share(cost.Self[metric], m.Total)
-	cells[0], cells[1] = heated(prefix+units.Value(cost.Self[metric], m.Unit)+suffix, share), heated(units.Percent(share), share)
+	cells[0], cells[1] = heated(units.Marked(cost.Self[metric], m.Unit, basis, swamped), share), heated(units.Percent(share), share)
 	if m.SelfOnly {
 		cells[0].text = units.Exact(cost.Self[metric])
 	} else {
-		cells[2] = plain(prefix + units.Value(cost.Total[metric], m.Unit) + suffix)
+		cells[2] = plain(units.Marked(cost.Total[metric], m.Unit, basis, swamped))
 	}
 	if n := result.Value(cost, count); n != 0 && m.Name != count {
 		cells[3] = plain(units.Exact(n))
@@ -125,13 +126,7 @@ func numbers(result *annotate.Result, cost analysis.Cost, metric int, count, pre
 func lineRows(result *annotate.Result, lines []analysis.Line, metric int) [][]piece {
 	rows := [][]piece{header(result, metric, model.Hits, "", "line", "function")}
 	for _, line := range lines {
-		var prefix, suffix string
-		if metric == result.Table.DefaultMetric && line.Basis == string(model.Sampled) {
-			prefix = "~"
-		} else if metric == result.Table.DefaultMetric && line.Swamped {
-			suffix = "?"
-		}
-		rows = append(rows, append(numbers(result, line.Cost, metric, model.Hits, prefix, suffix),
+		rows = append(rows, append(numbers(result, line, metric, model.Hits),
 			piece{line.Coverage, coverageMarks[line.Coverage].style}, plain(fmt.Sprintf("%s:%d", line.File, line.Line)), plain(line.Function)))
 	}
 	return rows
@@ -147,7 +142,7 @@ func functionRows(result *annotate.Result, functions []analysis.Function, metric
 		if f.File != "" {
 			place = fmt.Sprintf("%s:%d", f.File, f.Line)
 		}
-		rows = append(rows, append(numbers(result, f.Cost, metric, model.Calls, "", ""),
+		rows = append(rows, append(numbers(result, analysis.Line{Cost: f.Cost}, metric, model.Calls),
 			plain(result.FunctionName(f.Package, f.Name, f.File)), plain(coverage), faint(place)))
 	}
 	return rows

@@ -24,6 +24,18 @@ func Value(value int64, unit string) string {
 	}
 }
 
+// Marked is Value with ~ before a sampled number, or ? after one that its probe swamped.
+func Marked(value int64, unit, basis string, swamped bool) string {
+	switch text := Value(value, unit); {
+	case basis == string(model.Sampled):
+		return "~" + text
+	case swamped:
+		return text + "?"
+	default:
+		return text
+	}
+}
+
 // Duration writes nanoseconds as "12.4 ms".
 func Duration(ns int64) string { return scaled(ns, " ns", " µs", " ms", " s") }
 

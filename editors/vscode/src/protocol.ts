@@ -41,32 +41,18 @@ export interface Sessions {
   shown?: Shown;
 }
 
-export interface Metric {
-  name: string;
-  unit: string;
-  basis: string;
-  total: number;
-}
-
 /** A place as a session spells it: the line is 1-based, in the text that was profiled. */
 export interface Place {
   file: string;
   line: number;
 }
 
-/** Set where a line's time was not got as the rest of the session's was. */
-export interface Accuracy {
-  basis?: string;
-  swamped?: boolean;
-}
-
-export interface Row extends Place, Accuracy {
-  self: Partial<Record<string, number>>;
-  total: Partial<Record<string, number>>;
+export interface Row extends Place {
+  /** Absent if the row has no cost in the metric that was asked for. */
+  labels?: { self: string; total: string; basis: string };
 }
 
 export interface Report {
-  metrics: Metric[];
   functions: (Row & { name: string })[];
   lines: (Row & { function: string })[];
 }
@@ -80,7 +66,7 @@ export interface SessionRef {
 export interface Requests {
   "linecost/annotations": { params: { textDocument: { uri: string } }; result: Annotations };
   "linecost/sessions": { params: { uri?: string }; result: Sessions };
-  "linecost/report": { params: SessionRef & { sort: string; limit: number }; result: Report };
+  "linecost/report": { params: SessionRef & { sort: string; limit: number; labels: true }; result: Report };
   "linecost/reportPage": { params: SessionRef; result: { session: string; title: string; html: string } };
   "linecost/locate": { params: SessionRef & Place; result: { uri: string; line: number; exact: boolean } };
 }

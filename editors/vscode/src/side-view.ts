@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 
-import { costLabel, costOf, sessionDetail, sessionTitle } from "./labels";
-import type { Accuracy, Metric, Place, Report, Row, Session, SessionRef } from "./protocol";
+import { sessionDetail, sessionTitle } from "./labels";
+import type { Place, Report, Row, Session, SessionRef } from "./protocol";
 import type { Listing, Results } from "./results";
 import type { Server } from "./server";
 import { dotted, messageOf, plain } from "./text";
@@ -110,36 +110,34 @@ export class SideView implements vscode.Disposable {
     }
     try {
       const ref = { uri, session: shown.session };
-      const report = await this.server.request("linecost/report", { ...ref, sort: shown.metric, limit: rowsShown });
-      const metric = report.metrics.find(({ name }) => name === shown.metric);
-      return metric ? { ...none, ...reportItems(report, metric, ref) } : none;
+      const report = await this.server.request("linecost/report", { ...ref, sort: shown.metric, limit: rowsShown, labels: true });
+      return { ...none, ...reportItems(report, shown.metric, ref) };
     } catch (error) {
       return { ...none, whyEmpty: plain(messageOf(error)) };
     }
   }
 }
 
-function reportItems(report: Report, metric: Metric, ref: SessionRef): Pick<Hottest, "functions" | "lines"> {
-  const costs = (row: Row) => costOf(row, metric).total !== 0;
-  const rowItem = (row: Row, label: string, note: string): vscode.TreeItem => {
-    const accuracy: Accuracy = metric.name === "time" ? row : {};
-    const basis = accuracy.basis ?? metric.basis;
-    const cost = costOf(row, metric);
-    const [self, total] = [costLabel(cost.self, metric, accuracy), costLabel(cost.total, metric, accuracy)];
+function reportItems(report: Report, metric: string, ref: SessionRef): Pick<Hottest, "functions" | "lines"> {
+  const rowItems = (row: Row, label: string, note: string): vscode.TreeItem[] => {
+    if (!row.labels) {
+      return [];
+    }
+    const { self, total, basis } = row.labels;
     const item = new vscode.TreeItem(plain(label));
     // The server orders rows by their own cost, so that comes first.
-    item.description = dotted(cost.self !== 0 && self, total !== self && `total ${total}`, plain(note));
-    item.tooltip = [`${row.file}:${row.line}`, `${metric.name} (${basis})`, `self ${self}`, `total ${total}`]
+    item.description = plain(dotted(self, total && `total ${total}`, note));
+    item.tooltip = [`${row.file}:${row.line}`, `${metric} (${basis})`, `self ${self || "0"}`, `total ${total || self}`]
       .map(plain)
       .join("\n");
     if (row.file) {
       const place: SessionRef & Place = { ...ref, file: row.file, line: row.line };
       item.command = { title: "Open", command: "linecost.openPlace", arguments: [place] };
     }
-    return item;
+    return [item];
   };
   return {
-    functions: report.functions.filter(costs).map((row) => rowItem(row, row.name, posix.basename(row.file))),
-    lines: report.lines.filter(costs).map((row) => rowItem(row, `${posix.basename(row.file)}:${row.line}`, row.function)),
+    functions: report.functions.flatMap((row) => rowItems(row, row.name, posix.basename(row.file))),
+    lines: report.lines.flatMap((row) => rowItems(row, `${posix.basename(row.file)}:${row.line}`, row.function)),
   };
 }

@@ -3,35 +3,9 @@ import { test } from "node:test";
 import type { WorkspaceConfiguration } from "vscode";
 
 import { adjacentHotLine, heatLevelOf } from "../src/heat";
-import { costLabel, sessionTitle, valueLabel } from "../src/labels";
+import { sessionTitle } from "../src/labels";
 import { settingsForServer } from "../src/settings";
 import { plain } from "../src/text";
-
-test("numbers are written as in hints", () => {
-  const cases: [number, string, string][] = [
-    [0, "nanoseconds", "0 ns"],
-    [999, "nanoseconds", "999 ns"],
-    [9_720, "nanoseconds", "9.72 µs"],
-    [999_600, "nanoseconds", "1.00 ms"],
-    [35_020_934, "nanoseconds", "35.0 ms"],
-    [7_200e9, "nanoseconds", "7200 s"],
-    [201_000, "bytes", "201 kB"],
-    [7, "count", "7"],
-    [1_201, "count", "1.2k"],
-    [12_008, "cycles", "12k cycles"],
-  ];
-  for (const [value, unit, want] of cases) {
-    assert.equal(valueLabel(value, unit), want);
-  }
-});
-
-test("a cost says how it was got, and is never rounded to 0%", () => {
-  const time = { name: "time", unit: "nanoseconds", basis: "measured", total: 1000 };
-  assert.equal(costLabel(880, time), "880 ns 88%");
-  assert.equal(costLabel(1, time, { basis: "sampled" }), "~1 ns <1%");
-  assert.equal(costLabel(10, time, { swamped: true }), "10 ns? 1%");
-  assert.equal(costLabel(10, { ...time, basis: "sampled", total: 0 }), "~10 ns");
-});
 
 test("a session is called by its name, function or target", () => {
   const session = { id: "1", mode: "statement", status: "ok", target: ".", via: "TestTop" } as const;
