@@ -25,6 +25,7 @@ lint:
 	golangci-lint run
 	npm run lint
 	npm run typecheck
+	editors/nvim/scripts/lint.sh
 
 # One package at a time, so that benchmarks do not disturb each other.
 bench:
