@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [screenshot]
 linters:
   default: standard
   enable: [errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usetesting]

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"linecost/internal/model"
 	"linecost/internal/source"
@@ -53,13 +54,16 @@ func (s *sums) addBlocks() {
 			last = min(last, text.LineCount())
 		}
 		for site := block.Site; site.Line <= last; site.Line++ {
-			if text == nil || (code[site.Line] && overlapsCode(block.Span, site.Line, text)) {
+			if text == nil || (code[site.Line] && !onlyCloses(text.Line(site.Line)) && overlapsCode(block.Span, site.Line, text)) {
 				s.paint(s.line(site), block.Count, hits)
 			}
 		}
 	}
 	s.countCoverage()
 }
+
+// onlyCloses is true for a lone closing brace, which blocks include or not by accident.
+func onlyCloses(line string) bool { return strings.TrimSpace(line) == "}" }
 
 // overlapsCode is false where a block only starts after a line's code, or ends before it.
 func overlapsCode(block model.Span, line int, text *source.Text) bool {

@@ -17,8 +17,12 @@ func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) 
 		return lenses, err
 	}
 	add := func(line int, offers []offer) {
-		for _, o := range offers {
-			lenses = append(lenses, protocol.CodeLens{Range: s.codeRange(snap.text, line), Command: newCommand(o.title, o.command, o.args)})
+		start, _ := snap.text.CodeColumns(line)
+		for i, o := range offers {
+			// Neovim orders a row by where each lens starts, and shuffles ties.
+			at := s.codeRange(snap.text, line)
+			at.Start = s.position(snap.text, line, start+i)
+			lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(o.title, o.command, o.args)})
 		}
 	}
 	outline := snap.parsed().Outline

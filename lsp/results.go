@@ -46,8 +46,9 @@ type sessionsResult struct {
 	report.Sessions
 	// WorkspaceURI is the root as the editor spells it. Relative paths start there.
 	WorkspaceURI uri.URI `json:"workspace_uri"`
-	// Shown is nil if no session is.
+	// These are nil if no session is shown.
 	Shown *shownSession `json:"shown,omitempty"`
+	Costs *shownSession `json:"costs,omitempty"`
 }
 
 type shownSession struct {
@@ -67,17 +68,24 @@ func (s *server) sessions(ctx context.Context, params *sessionParams) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	result := sessionsResult{Sessions: report.NewSessions(w.Root, infos), WorkspaceURI: s.folders.uriOf(w.Root)}
-	if front, metric := w.Front(); front != nil {
-		result.Shown = &shownSession{Session: front.ID, Label: front.Label(), Metrics: []string{}}
-		for i, m := range front.Metrics {
-			result.Shown.Metrics = append(result.Shown.Metrics, m.Name)
-			if i == front.Metric(metric) {
-				result.Shown.Metric = m.Name
-			}
+	front := w.Front()
+	return plain{sessionsResult{
+		report.NewSessions(w.Root, infos), s.folders.uriOf(w.Root), newShown(front.Session, front.Metric), newShown(front.Costs, front.Metric),
+	}}, nil
+}
+
+func newShown(result *annotate.Result, metric string) *shownSession {
+	if result == nil {
+		return nil
+	}
+	shown := &shownSession{Session: result.ID, Label: result.Label(), Metrics: []string{}}
+	for i, m := range result.Metrics {
+		shown.Metrics = append(shown.Metrics, m.Name)
+		if i == result.Metric(metric) {
+			shown.Metric = m.Name
 		}
 	}
-	return plain{result}, nil
+	return shown
 }
 
 func (s *server) report(ctx context.Context, params *sessionParams) (any, error) {

@@ -195,6 +195,9 @@ func TestRunsDoNotWipeEachOther(t *testing.T) {
 	e.await("linecost/didFinishRun", "covered")
 	e.finish(e.execute("linecost.run", object{"uri": e.uri("p.go"), "position": e.positionOf("p.go", `"again"`), "via": "TestA"}), "ok")
 	e.finish(e.execute("linecost.run", object{"uri": e.uri("sub/sub.go"), "mode": "coverage"}), "ok")
+	if listing := e.request("linecost/sessions", nil); listing.Get("shown.metric").Str != "hits" || listing.Get("costs.metric").Str != "time" {
+		t.Errorf("coverage is in front, and the timings are on the lines: %s %s", listing.Get("shown"), listing.Get("costs"))
+	}
 
 	// Samples of the whole package see nothing of functions that only sleep.
 	e.finish(e.execute("linecost.run", object{"uri": e.uri("p.go"), "mode": "time-flame", "via": "TestBusy"}), "ok")

@@ -308,7 +308,7 @@ func TestSign(t *testing.T) { Sign(1); Sign(2) }
 		}
 	}
 	r.wantHits("p.go", "return 1", 2)
-	if r.Coverage.LinesHit != 3 || r.Coverage.LinesFound != 5 {
+	if r.Coverage.LinesHit != 3 || r.Coverage.LinesFound != 4 {
 		t.Errorf("%+v", r.Coverage)
 	}
 }

@@ -39,6 +39,8 @@ export interface Sessions {
   workspace: string;
   sessions: Session[];
   shown?: Shown;
+  /** The session whose metric the hints show. It differs from `shown` under a newer coverage run. */
+  costs?: Shown;
 }
 
 /** A place as a session spells it: the line is 1-based, in the text that was profiled. */

@@ -33,9 +33,9 @@ export async function switchShown(server: Server, listing: Listing, kinds: (keyo
   }
 }
 
-function metricChoices({ shown }: Listing): Choice[] {
-  return (shown?.metrics ?? []).map((metric) => ({
-    label: ticked(plain(metric), metric === shown?.metric),
+function metricChoices({ costs }: Listing): Choice[] {
+  return (costs?.metrics ?? []).map((metric) => ({
+    label: ticked(plain(metric), metric === costs?.metric),
     selection: { metric },
   }));
 }

@@ -5,61 +5,27 @@ local message = require("linecost.message")
 
 local M = {}
 
----@class linecost.Metric
----@field name string
----@field unit string
----@field basis string
----@field total number
-
 ---@class linecost.Row
 ---@field file string
 ---@field line integer
 ---@field function string
----@field self table<string, number>
----@field basis? string
----@field swamped? boolean
+---@field labels? { self: string }
 
 local most_rows = 50
 
-local suffixes = {
-  nanoseconds = { " ns", " µs", " ms", " s" },
-  bytes = { " B", " kB", " MB", " GB", " TB" },
-}
-
----@param value number
----@param unit string
----@return string
-local function amount(value, unit)
-  local steps, step = suffixes[unit] or { "", "k", "M", "G", "T" }, 1
-  while value >= 999.5 and step < #steps do
-    value, step = value / 1000, step + 1
-  end
-  return (value < 999.5 and "%.3g%s" or "%.0f%s"):format(value, steps[step])
-end
-
 ---@param row linecost.Row
----@param metric linecost.Metric
 ---@param exact boolean
 ---@return string
-local function describe(row, metric, exact)
-  local value = row.self[metric.name]
-  local cost = ((row.basis or metric.basis) == "sampled" and "~" or "") .. amount(value, metric.unit)
-  local share = 100 * value / math.max(metric.total, value)
-  return ("%s%s %s in %s%s"):format(
-    cost,
-    row.swamped and "?" or "",
-    share < 0.5 and "<1%" or ("%.0f%%"):format(share),
-    message.printable(row["function"]),
-    exact and "" or " (the line has changed)"
-  )
+local function describe(row, exact)
+  local name = message.printable(row["function"])
+  return ("%s in %s%s"):format(row.labels.self, name, exact and "" or " (the line has changed)")
 end
 
 ---Calls back with an item for each row whose file is on this machine, in the rows' order.
 ---@param about { uri: string?, session: string }
 ---@param rows linecost.Row[]
----@param metric linecost.Metric
 ---@param callback fun(items: table[])
-local function locate(about, rows, metric, callback)
+local function locate(about, rows, callback)
   local items, pending = {}, #rows
   for i, row in ipairs(rows) do
     local params = { uri = about.uri, session = about.session, file = row.file, line = row.line }
@@ -68,7 +34,7 @@ local function locate(about, rows, metric, callback)
           and {
             filename = vim.uri_to_fname(place.uri),
             lnum = place.line + 1,
-            text = describe(row, metric, place.exact),
+            text = describe(row, place.exact),
           }
         or false
       pending = pending - 1
@@ -86,22 +52,20 @@ end
 ---@param session string
 ---@param sort string? The default is the session's own metric.
 function M.list(uri, session, sort)
-  client.ask("linecost/report", { uri = uri, session = session, sort = sort, limit = most_rows }, function(report)
-    ---@type linecost.Metric?
-    local metric = vim.iter(report.metrics):find(function(candidate)
-      return candidate.name == (sort or report.session.default_metric)
-    end)
+  local params = { uri = uri, session = session, sort = sort, limit = most_rows, labels = true }
+  client.ask("linecost/report", params, function(report)
+    local metric = sort or report.session.default_metric
     local rows = vim.tbl_filter(function(row)
-      return metric ~= nil and (row.self[metric.name] or 0) > 0
+      return row.labels ~= nil and row.labels.self ~= ""
     end, report.lines)
-    if not metric or #rows == 0 then
+    if #rows == 0 then
       return message.info("no line has a cost in this session")
     end
-    locate({ uri = uri, session = report.session.id }, rows, metric, function(items)
+    locate({ uri = uri, session = report.session.id }, rows, function(items)
       if #items == 0 then
         return message.info("none of this session's files is on this machine")
       end
-      vim.fn.setqflist({}, " ", { title = "linecost: lines by their own " .. metric.name, items = items })
+      vim.fn.setqflist({}, " ", { title = "linecost: lines by their own " .. metric, items = items })
       vim.cmd.copen({ mods = { split = "botright" } })
     end)
   end)

@@ -4,13 +4,13 @@ local message = require("linecost.message")
 
 local M = {}
 
----Calls back with the session in front, or says that there is none.
+---Calls back with the session whose costs are on the lines, or says that there is none.
 ---@param uri string?
 ---@param callback fun(shown: linecost.Shown)
-function M.with_shown(uri, callback)
+function M.with_costs(uri, callback)
   client.ask("linecost/sessions", { uri = uri }, function(listing)
-    if listing.shown then
-      callback(listing.shown)
+    if listing.costs then
+      callback(listing.costs)
     else
       message.info("no results are shown; try :Linecost run")
     end
@@ -58,7 +58,7 @@ end
 
 ---@param uri string?
 function M.choose_metric(uri)
-  M.with_shown(uri, function(shown)
+  M.with_costs(uri, function(shown)
     if #shown.metrics == 0 then
       return message.info("the session shown has no metrics")
     end

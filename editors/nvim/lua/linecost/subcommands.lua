@@ -140,7 +140,7 @@ M.import = {
 M.metric = {
   usage = "[name]",
   complete = function(view)
-    return view.listing.shown and view.listing.shown.metrics or {}
+    return view.listing.costs and view.listing.costs.metrics or {}
   end,
   run = function(call)
     if call.args[1] then
@@ -179,7 +179,7 @@ M.hot = about_session(function(uri, session)
   if session then
     return hot.list(uri, session)
   end
-  sessions.with_shown(uri, function(shown)
+  sessions.with_costs(uri, function(shown)
     hot.list(uri, shown.session, shown.metric ~= "" and shown.metric or nil)
   end)
 end)

@@ -25,6 +25,7 @@ local M = {}
 ---@class linecost.Listing
 ---@field sessions linecost.Session[]
 ---@field shown? linecost.Shown
+---@field costs? linecost.Shown
 
 ---@class linecost.View
 ---@field modes string[] What can run on the file.
