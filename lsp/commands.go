@@ -105,21 +105,15 @@ func (s *server) runCommand(_ context.Context, args arguments) (any, error) {
 	}
 	if args.Position != nil {
 		request.Line = args.Position.Line + 1
-		if function, found := s.outlineOf(path).At(request.Line); found && request.Function == "" {
-			request.Function = function.Name
+		if doc := s.documentAt(path); doc != nil && request.Function == "" {
+			function := doc.functionAround(request.Line)
+			request.Function, request.Line = function.Name, function.Line
 		}
 	}
 	// To run a file, and no function in it, is to name its program. Coverage
 	// comes from tests, and a command without arguments names nothing.
 	namesProgram := args.URI != "" && request.Function == "" && source.FolderOf(path) != path && request.Mode != profiling.ModeCoverage
 	return s.startRun(request, namesProgram)
-}
-
-func (s *server) outlineOf(path string) source.Outline {
-	if doc := s.documentAt(path); doc != nil {
-		return doc.parsed().Outline
-	}
-	return source.Outline{}
 }
 
 // rerunCommand repeats a session, or else the last thing asked for, even if that
@@ -168,7 +162,7 @@ func (s *server) offerMore(doc *document, args arguments) error {
 	}
 	function, found := doc.parsed().Outline.Named(args.Function, line)
 	if !found {
-		function, _ = doc.parsed().Outline.At(line)
+		function = doc.functionAround(line)
 	}
 	offers := snap.furtherOffers(function)
 	titles := make([]string, len(offers))

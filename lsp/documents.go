@@ -38,6 +38,12 @@ func newDocument(u uri.URI, path string, version int32, text *source.Text) *docu
 	}
 }
 
+// functionAround returns the function that a cursor is in. It is zero outside any.
+func (d *document) functionAround(line int) source.Function {
+	function, _ := d.parsed().Outline.Around(d.path, d.text, line)
+	return function
+}
+
 // documents holds the open files.
 type documents struct {
 	mu   sync.Mutex

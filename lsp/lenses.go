@@ -56,8 +56,8 @@ func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionPara
 		return actions, err
 	}
 	var offers []offer
-	function, inFunction := snap.parsed().Outline.At(int(params.Range.Start.Line) + 1)
-	if inFunction {
+	function := snap.functionAround(int(params.Range.Start.Line) + 1)
+	if function.Name != "" {
 		offers = s.rowOffers(snap, function)
 	}
 	for _, o := range slices.Concat(offers, s.fileOffers(snap), snap.furtherOffers(function)) {

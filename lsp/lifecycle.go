@@ -42,6 +42,8 @@ type clientAbilities struct {
 	// A plug-in that draws gutters or hints from linecost/annotations says so in
 	// capabilities.experimental.linecost, and gets no second copy as inlay hints.
 	drawsGutters, drawsHints bool
+	// longLists is set the same way, by one that shows a question as a list with a filter.
+	longLists bool
 }
 
 // initializeParams keeps capabilities raw. Only a few flags are needed, and a
@@ -66,6 +68,7 @@ func readAbilities(capabilities gjson.Result) clientAbilities {
 		watchFiles:    capabilities.Get("workspace.didChangeWatchedFiles.dynamicRegistration").Bool(),
 		markdown:      lists("textDocument.hover.contentFormat", "markdown"),
 		showDocument:  capabilities.Get("window.showDocument.support").Bool(),
+		longLists:     capabilities.Get("experimental.linecost.lists").Bool(),
 		drawsGutters:  capabilities.Get("experimental.linecost.gutters").Bool(),
 		drawsHints:    capabilities.Get("experimental.linecost.hints").Bool(),
 	}

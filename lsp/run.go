@@ -127,6 +127,9 @@ const driversAtOnce = 5
 func (s *server) chooseDriver(ctx context.Context, function string, drivers []profiling.Driver) (profiling.Driver, error) {
 	for {
 		page := drivers[:min(len(drivers), driversAtOnce)]
+		if s.client.longLists {
+			page = drivers
+		}
 		var titles []string
 		for _, driver := range page {
 			if driver.Kind == string(source.Program) {

@@ -252,6 +252,22 @@ func TestTheEditorAsksOnceWhichDriver(t *testing.T) {
 	e.wantMatch(e.row("p.go", "func Other"), "1 call · via TestA")
 }
 
+func TestManyDriversComeInPagesOrInOneList(t *testing.T) {
+	t.Parallel()
+	many := strings.Replace(project, "func TestA(", "func TestC(*testing.T) { Other() }\nfunc TestD(*testing.T) { Other() }\n"+
+		"func TestE(*testing.T) { Other() }\nfunc TestF(*testing.T) { Other() }\nfunc TestA(", 1)
+	for capabilities, questions := range map[string]int{capable: 2, `{"experimental": {"linecost": {"lists": true}}}`: 1} {
+		e := startEditor(t, testenv.Project(t, strings.Replace(many, "func Other", "// Other is documented.\nfunc Other", 1)), capabilities)
+		e.open("p.go")
+		e.set(func() { e.answer = func(titles []string) string { return titles[len(titles)-1] } })
+		e.finish(e.execute("linecost.run", object{"uri": e.uri("p.go"), "position": e.positionOf("p.go", "documented")}), "ok")
+		e.wantMatch(e.row("p.go", "func Other"), "via TestB")
+		if asked := e.messages("window/showMessageRequest"); len(asked) != questions {
+			t.Errorf("%d questions, want %d: %v", len(asked), questions, asked)
+		}
+	}
+}
+
 func TestFailuresBecomeDiagnosticsUntilTheyAreMended(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t, testenv.Project(t, strings.Replace(project, "{ Work(20) }", `{ Work(0); t.Error("[wrong](command:x)") }`, 1)), capable)

@@ -120,7 +120,7 @@ func TestNeovimGoesToHotLines(t *testing.T) {
 		e.ex("Linecost next")
 		e.until(`vim.fn.line(".")`, "^27$")
 		e.ex("Linecost details")
-		e.see(`1,201 \\?\(measured`)
+		e.see(`1,201 \(measured`)
 		e.ex("$")
 		e.ex("Linecost next")
 		e.until(`vim.fn.line(".")`, "^27$")

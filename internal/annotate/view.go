@@ -159,7 +159,10 @@ func (b *builder) cell(result *Result, row *analysis.Line, function *analysis.Fu
 		whole = function.Total[metric]
 	}
 	cell.Share = units.Share(row.Total[metric], whole)
-	cell.Heat = units.Share(row.Total[metric], cmp.Or(result.peaks[metric], whole))
+	// A swamped time is mostly noise, which must not be drawn as a hot spot.
+	if !row.Swamped || metric != result.Table.DefaultMetric {
+		cell.Heat = units.Share(row.Total[metric], cmp.Or(result.peaks[metric], whole))
+	}
 	cell.Notable = cell.Share*100 >= b.options.Threshold
 	return cell
 }

@@ -123,7 +123,9 @@ func NewDocument(result *annotate.Result, selection Selection) (*Document, error
 	for i, l := range table.Lines {
 		doc.Lines[i] = lineJSON{l.File, l.Line, l.Function, newCost(&table, l.Cost), l.Basis, l.Swamped, l.Coverage}
 		if selection.Labels {
-			doc.Lines[i].Labels = newLabels(&table, metric, l)
+			if doc.Lines[i].Labels = newLabels(&table, metric, l); doc.Lines[i].Labels != nil {
+				doc.Lines[i].Labels.Code = codeOf(result, l)
+			}
 		}
 	}
 	for i, f := range table.Functions {

@@ -2,8 +2,12 @@ package report
 
 import (
 	"cmp"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
 
 	"linecost/analysis"
+	"linecost/internal/annotate"
 	"linecost/internal/units"
 )
 
@@ -15,6 +19,8 @@ type rowLabels struct {
 	Self  string `json:"self"`
 	Total string `json:"total"`
 	Basis string `json:"basis"`
+	// Code names a line in a way that edits above it do not outdate.
+	Code string `json:"code,omitempty"`
 }
 
 // accuracy returns how a line's value in a metric was got.
@@ -23,6 +29,17 @@ func accuracy(table *analysis.Table, metric int, line analysis.Line) (basis stri
 		return table.Metrics[metric].Basis, false
 	}
 	return cmp.Or(line.Basis, table.Metrics[metric].Basis), line.Swamped
+}
+
+// longestCode keeps a minified file's one line out of a list.
+const longestCode = 120
+
+func codeOf(result *annotate.Result, line analysis.Line) string {
+	version := result.Profiled(line.File)
+	if version == nil {
+		return ""
+	}
+	return runewidth.Truncate(units.Printable(strings.TrimSpace(version.Text.Line(line.Line))), longestCode, "…")
 }
 
 // newLabels returns nil for a row that has no cost in the metric.

@@ -6,6 +6,7 @@ import (
 
 	"linecost/internal/annotate"
 	"linecost/internal/model"
+	"linecost/internal/units"
 )
 
 const hostile = "evil\x1b]0;title\a\u202e"
@@ -29,8 +30,8 @@ func newResult() *annotate.Result {
 
 func TestLabelsSayHowEachNumberWasGot(t *testing.T) {
 	for sort, want := range map[string][]rowLabels{
-		"":     {{"880 ns 88%", "990 ns 99%", "measured"}, {"~119 ns 12%", "", "sampled"}, {"1 ns? <1%", "", "measured"}},
-		"hits": {{"2.0k 100%", "", "measured"}},
+		"":     {{"880 ns 88%", "990 ns 99%", "measured", "a()"}, {"~119 ns 12%", "", "sampled", "b()"}, {"1 ns? <1%", "", "measured", "c() // " + units.Printable(hostile)}},
+		"hits": {{"2.0k 100%", "", "measured", "b()"}},
 	} {
 		document, err := NewDocument(newResult(), Selection{Sort: sort, Labels: true})
 		if err != nil {

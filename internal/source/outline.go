@@ -76,6 +76,19 @@ func (o Outline) At(line int) (Function, bool) {
 	return Function{}, false
 }
 
+// Around is At for a cursor, which is also in a function when it is in the
+// comment directly above it.
+func (o Outline) Around(path string, text *Text, line int) (Function, bool) {
+	if function, found := o.At(line); found {
+		return function, true
+	}
+	code := CodeLines(path, text)
+	for line > 0 && line < len(code) && !code[line] && strings.TrimSpace(text.Line(line)) != "" {
+		line++
+	}
+	return o.At(line)
+}
+
 // Named returns the function of that name. Where there are several, as Go
 // allows for init, it prefers the one that contains line.
 func (o Outline) Named(name string, line int) (Function, bool) {

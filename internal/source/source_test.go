@@ -39,6 +39,15 @@ func TestGoOutline(t *testing.T) {
 	}
 }
 
+func TestACursorInTheDocCommentIsInTheFunction(t *testing.T) {
+	text := NewText(sample)
+	for line, want := range map[int]string{1: "", 4: "", 5: "T.M", 8: "T.M", 10: "", 99: ""} {
+		if got, _ := Parse("a.go", text).Around("a.go", text, line); got.Name != want {
+			t.Errorf("line %d is in %q, want %q", line, got.Name, want)
+		}
+	}
+}
+
 func TestGoKinds(t *testing.T) {
 	for declaration, want := range map[string]Kind{
 		"TestA(t *testing.T)": Test, "Test(t *testing.T)": Test, "Testify(t *testing.T)": Ordinary, "TestMain(m *testing.M)": Ordinary,

@@ -6,7 +6,7 @@ import { showError } from "./questions";
 export class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { linecost: { gutters: true } };
+    params.capabilities.experimental = { linecost: { gutters: true, lists: true } };
   }
 
   /** Only logs. The library's notifications come several to a fault, and let links in their text through. */

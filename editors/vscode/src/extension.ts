@@ -10,6 +10,7 @@ import { Results } from "./results";
 import { RunOutput } from "./run-output";
 import { Server } from "./server";
 import { SideView } from "./side-view";
+import { claimBuildFiles } from "./starlark";
 import { createStatusBarItem } from "./status-bar";
 
 let activeServer: Server | undefined;
@@ -27,6 +28,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     new Decorations(server, vscode.Uri.joinPath(context.extensionUri, "media")),
     new SideView(server, results),
     createStatusBarItem(results),
+    claimBuildFiles(),
     registerCommands({ server, results, report, output }),
   );
   activeServer = server;

@@ -51,7 +51,7 @@ export interface Place {
 
 export interface Row extends Place {
   /** Absent if the row has no cost in the metric that was asked for. */
-  labels?: { self: string; total: string; basis: string };
+  labels?: { self: string; total: string; basis: string; code?: string };
 }
 
 export interface Report {

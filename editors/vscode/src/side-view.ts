@@ -66,7 +66,7 @@ interface Hottest {
   whyEmpty: string;
 }
 
-/** Lists the sessions, and the hottest functions and lines of the one in front. */
+/** Lists the sessions, and the hottest functions and lines of the one whose costs are shown. */
 export class SideView implements vscode.Disposable {
   private readonly sessions = new List("linecost.sessions", () => this.sessionItems());
   private readonly functions: List = new List("linecost.functions", () => this.hottestItems("functions"));
@@ -81,7 +81,7 @@ export class SideView implements vscode.Disposable {
   ) {
     this.listener = results.onDidChange(() => {
       this.hottest = undefined;
-      this.functions.view.description = this.lines.view.description = plain(results.current.shown?.metric ?? "");
+      this.functions.view.description = this.lines.view.description = plain(results.current.costs?.metric ?? "");
       for (const list of [this.sessions, this.functions, this.lines]) {
         list.refresh();
       }
@@ -103,15 +103,15 @@ export class SideView implements vscode.Disposable {
     return hottest[kind];
   }
 
-  private async fetchHottest({ uri, shown }: Listing): Promise<Hottest> {
+  private async fetchHottest({ uri, costs }: Listing): Promise<Hottest> {
     const none = { functions: [], lines: [], whyEmpty: "This session recorded none." };
-    if (!shown?.metric) {
+    if (!costs?.metric) {
       return none;
     }
     try {
-      const ref = { uri, session: shown.session };
-      const report = await this.server.request("linecost/report", { ...ref, sort: shown.metric, limit: rowsShown, labels: true });
-      return { ...none, ...reportItems(report, shown.metric, ref) };
+      const ref = { uri, session: costs.session };
+      const report = await this.server.request("linecost/report", { ...ref, sort: costs.metric, limit: rowsShown, labels: true });
+      return { ...none, ...reportItems(report, costs.metric, ref) };
     } catch (error) {
       return { ...none, whyEmpty: plain(messageOf(error)) };
     }
@@ -124,10 +124,10 @@ function reportItems(report: Report, metric: string, ref: SessionRef): Pick<Hott
       return [];
     }
     const { self, total, basis } = row.labels;
-    const item = new vscode.TreeItem(plain(label));
-    // The server orders rows by their own cost, so that comes first.
-    item.description = plain(dotted(self, total && `total ${total}`, note));
-    item.tooltip = [`${row.file}:${row.line}`, `${metric} (${basis})`, `self ${self || "0"}`, `total ${total || self}`]
+    // The server orders rows by their own cost, so that comes first, where long code cannot push it out.
+    const item = new vscode.TreeItem(plain(dotted(self, total && `total ${total}`)));
+    item.description = plain(dotted(label, note));
+    item.tooltip = [`${row.file}:${row.line} when profiled`, `${metric} (${basis})`, `self ${self || "0"}`, `total ${total || self}`]
       .map(plain)
       .join("\n");
     if (row.file) {
@@ -138,6 +138,9 @@ function reportItems(report: Report, metric: string, ref: SessionRef): Pick<Hott
   };
   return {
     functions: report.functions.flatMap((row) => rowItems(row, row.name, posix.basename(row.file))),
-    lines: report.lines.flatMap((row) => rowItems(row, `${posix.basename(row.file)}:${row.line}`, row.function)),
+    // A line's number is that of the profiled text, and may have changed since.
+    lines: report.lines.flatMap((row) =>
+      rowItems(row, row.labels?.code ?? `${posix.basename(row.file)}:${row.line}`, row.function),
+    ),
   };
 }

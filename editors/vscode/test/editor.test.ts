@@ -106,7 +106,7 @@ describe("VS Code", { skip: reasonToSkip() }, () => {
     await code.openSideView();
     await code.rows("Sessions").filter({ hasText: "statement" }).locator(".label-name").click();
     await expectStatus(/Top · time/);
-    const row = code.rows("Hottest Lines").filter({ hasText: "wordfreq.go:25" }).filter({ hasText: timing });
+    const row = code.rows("Hottest Lines").filter({ hasText: "regexp.MustCompile" }).filter({ hasText: timing });
     await row.click();
     await expectCursor(27);
     await code.rows("Hottest Functions").filter({ hasText: "Top" }).first().click();
@@ -117,7 +117,7 @@ describe("VS Code", { skip: reasonToSkip() }, () => {
     await code.statusItem.click();
     await code.choose("hits");
     await expectStatus(/Top · hits/);
-    await eventually(async () => assert.match(await code.rows("Hottest Lines").first().innerText(), /go:28\s*8\.4k/));
+    await eventually(async () => assert.match(await code.rows("Hottest Lines").first().innerText(), /8\.4k.*counts\[/s));
     await eventually(async () => assert.doesNotMatch((await code.line(hotCode)).text, timing));
   });
 
@@ -255,5 +255,8 @@ describe("VS Code", { skip: reasonToSkip() }, () => {
       await code.openFile(join(sandbox.project, name));
       await code.page.locator('[id="status.editor.mode"]', { hasText: "Starlark" }).waitFor();
     }
+    writeFileSync(join(sandbox.project, "build"), "#!/bin/bash\n");
+    await code.openFile(join(sandbox.project, "build"));
+    await code.page.locator('[id="status.editor.mode"]', { hasText: "Shell Script" }).waitFor();
   });
 });

@@ -59,6 +59,21 @@ local function on_init(client, result)
   end)
 end
 
+---Neovim maps K to hover for any server that has it, but ours is no stand-in for a manual page.
+---A server that attaches later gets the mapping again.
+---@param client vim.lsp.Client
+---@param bufnr integer
+local function give_back_keyword_lookup(client, bufnr)
+  local others = vim.tbl_filter(function(other)
+    return other.id ~= client.id
+  end, vim.lsp.get_clients({ bufnr = bufnr, method = "textDocument/hover" }))
+  for _, map in ipairs(#others == 0 and vim.api.nvim_buf_get_keymap(bufnr, "n") or {}) do
+    if map.lhs == "K" and map.desc == "vim.lsp.buf.hover()" then
+      vim.keymap.del("n", "K", { buffer = bufnr })
+    end
+  end
+end
+
 local function forget()
   client_id, ready, waiting, M.version = nil, nil, {}, nil
   listener.on_exit()
@@ -67,7 +82,11 @@ end
 ---@return vim.lsp.ClientConfig
 local function client_config()
   local capabilities = vim.lsp.protocol.make_client_capabilities()
-  capabilities.experimental = { linecost = { gutters = true, hints = true } }
+  capabilities.experimental = { linecost = { gutters = true, hints = true, lists = true } }
+  -- Most servers use this, and a buffer whose clients differ trips up other plug-ins' requests.
+  capabilities.general = { positionEncodings = { "utf-16" } }
+  -- Neovim leaves Markdown's escapes on the screen.
+  capabilities.textDocument.hover.contentFormat = { "plaintext" }
   -- didChangeResults says the same, and Neovim would redraw every server's lenses.
   capabilities.workspace.codeLens = nil
   local settings = config.current.settings
@@ -80,6 +99,7 @@ local function client_config()
     settings = next(settings) and { linecost = settings } or nil,
     handlers = listener.handlers,
     on_init = on_init,
+    on_attach = give_back_keyword_lookup,
     on_exit = vim.schedule_wrap(function(_, _, id)
       if id == client_id then
         M.failed = true

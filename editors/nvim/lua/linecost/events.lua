@@ -66,6 +66,12 @@ local function on_sent(data)
   end
 end
 
+local function redraw_tab()
+  for _, bufnr in ipairs(buffers.files_in(vim.api.nvim_tabpage_list_wins(0))) do
+    view.redraw(bufnr)
+  end
+end
+
 ---Replaces any earlier server and autocommands.
 function M.connect()
   client.reset({ handlers = handlers, on_ready = adopt_server, on_exit = forget_server })
@@ -97,11 +103,8 @@ function M.connect()
   on({ "LspDetach", "BufUnload" }, function(event)
     view.forget(event.buf)
   end)
-  on("WinResized", function()
-    for _, bufnr in ipairs(buffers.files_in(vim.api.nvim_tabpage_list_wins(0))) do
-      view.redraw(bufnr)
-    end
-  end)
+  on("WinResized", redraw_tab)
+  vim.api.nvim_create_autocmd("OptionSet", { group = group, pattern = "diff", callback = redraw_tab })
   on("ColorScheme", marks.define_highlights)
 
   for _, bufnr in ipairs(vim.api.nvim_list_bufs()) do

@@ -61,6 +61,12 @@ end
 ---@param lenses lsp.CodeLens[]
 function M.draw(bufnr, lenses)
   vim.api.nvim_buf_clear_namespace(bufnr, namespace, 0, -1)
+  -- Rows on one side only would push a diff's two sides apart.
+  for _, window in ipairs(vim.fn.win_findbuf(bufnr)) do
+    if vim.wo[window].diff then
+      return
+    end
+  end
   local room = room_in(bufnr)
   for line, commands in pairs(rows_of(lenses)) do
     if line == 0 then

@@ -110,10 +110,7 @@ M.details = {
       if not hover then
         message.info("this line has no results")
       elseif vim.api.nvim_get_current_buf() == call.bufnr then
-        local lines = vim.lsp.util.convert_input_to_markdown_lines(hover.contents)
-        -- Some builds of Neovim lack the parser, and fail on Markdown.
-        local syntax = pcall(vim.treesitter.get_string_parser, "", "markdown") and "markdown" or ""
-        vim.lsp.util.open_floating_preview(lines, syntax, { focus_id = "linecost" })
+        vim.lsp.util.open_floating_preview(vim.split(hover.contents.value, "\n"), "", { focus_id = "linecost" })
       end
     end)
   end,

@@ -139,6 +139,8 @@ func (t *timing) times(from *cleanSamples) []siteTime {
 		case !t.isFast(i):
 			times[i] = measured
 		case from == nil:
+			chance := min(measured.self, timer.Long-t.stalls[i])
+			measured.self, measured.total = measured.self-chance, measured.total-chance
 			measured.swamped = 2*min(trusted, t.stalls[i]+measured.total-measured.self) <= measured.total
 			times[i] = measured
 		default:

@@ -67,6 +67,15 @@ func TestAStallThatDoesNotRecurIsChance(t *testing.T) {
 	}
 }
 
+func TestOneInterruptDoesNotMakeALineHot(t *testing.T) {
+	quiet := layout.Timer{Hits: 12, Laps: 12, Self: 60, Total: 60}
+	timing := newTiming(recorded(layout.Timer{Hits: 12, Laps: 12, Self: 21_060, Total: 21_060, LongLaps: 1, Long: 21_000, LongTotal: 21_000}, quiet))
+	timing.confirmStalls(recorded(quiet, quiet).out.counts)
+	if got := timing.times(nil)[0]; got != (siteTime{self: 60, total: 60, swamped: true}) {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestRepeatsAreScaledToTheFirstRun(t *testing.T) {
 	hits := func(counts ...int64) (timers []layout.Timer) {
 		for _, count := range counts {

@@ -36,7 +36,8 @@ const Shards = 32
 const NoSite = -1
 
 // LongLap is the time between two probes, in ns, from which a lap counts as long.
-const LongLap = 100_000
+// It is short enough for one interrupt or page fault to count.
+const LongLap = 2_000
 
 const cacheLine = 64
 
