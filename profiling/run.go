@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -135,7 +136,7 @@ func (e *Engine) addProvenance(p *model.Provenance, r runner.Runner, job *runner
 // revision returns the commit that is checked out, or "".
 func (e *Engine) revision(ctx context.Context) string {
 	var out strings.Builder
-	result, err := process.Run(ctx, process.Command{Path: "git", Args: []string{"rev-parse", "--verify", "HEAD"}, Dir: e.root, Stdout: &out})
+	result, err := process.Run(ctx, process.Command{Path: "git", Args: []string{"rev-parse", "--verify", "HEAD"}, Dir: e.root, Stdout: &out, Stderr: io.Discard})
 	if err != nil || !result.OK() {
 		return ""
 	}

@@ -3,6 +3,7 @@ package editortest
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,21 +39,32 @@ func descendants(t *testing.T, root int) []int {
 	return family
 }
 
+func kill(pid int) {
+	if process, err := os.FindProcess(pid); err == nil {
+		_ = process.Kill()
+	}
+}
+
 // awaitGone waits for processes to end by themselves, and kills any that do not.
 func awaitGone(t *testing.T, pids []int) {
 	t.Helper()
+	// gopls can outlive an editor that ends while it is starting, which is not linecost's doing.
+	for _, pid := range pids {
+		if name, _ := exec.Command("ps", "-o", "comm=", "-p", strconv.Itoa(pid)).Output(); strings.Contains(string(name), "gopls") {
+			kill(pid)
+		}
+	}
 	left := slices.Clone(pids)
 	defer func() {
 		for _, pid := range left {
-			if process, err := os.FindProcess(pid); err == nil {
-				_ = process.Kill()
-			}
+			kill(pid)
 		}
 	}()
 	await(t, func() string {
 		alive := parents(t)
 		if left = slices.DeleteFunc(left, func(pid int) bool { _, found := alive[pid]; return !found }); len(left) > 0 {
-			return fmt.Sprintf("processes %v are still running", left)
+			command, _ := exec.Command("ps", "-o", "pid,ppid,stat,args", "-p", strconv.Itoa(left[0])).Output()
+			return fmt.Sprintf("processes %v are still running:\n%s", left, command)
 		}
 		return ""
 	})

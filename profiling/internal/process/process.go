@@ -4,19 +4,14 @@ package process
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"time"
 )
 
-const (
-	// gracePeriod is how long a program has to exit once it is interrupted.
-	gracePeriod = time.Second
-	// drainPeriod is how long output is awaited from children that outlive the program.
-	drainPeriod = 200 * time.Millisecond
-)
+// gracePeriod is how long a program has to exit once it is interrupted.
+const gracePeriod = time.Second
 
 // Command is a program and its arguments. No shell is involved.
 type Command struct {
@@ -24,8 +19,9 @@ type Command struct {
 	Args []string
 	Dir  string
 	// Env is added to linecost's own environment.
-	Env            []string
-	Stdin          *os.File
+	Env   []string
+	Stdin *os.File
+	// Without a Stderr, Stdout takes both, in the order that they were written.
 	Stdout, Stderr io.Writer
 	// BeforeInterrupt, if set, runs before the group is interrupted, to let the
 	// program save what it recorded. exited is closed if the program ends.
@@ -52,12 +48,27 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	cmd := exec.Command(command.Path, command.Args...)
 	cmd.Dir = command.Dir
 	cmd.Env = append(cmd.Environ(), command.Env...)
-	cmd.Stdout, cmd.Stderr = command.Stdout, command.Stderr
 	if command.Stdin != nil {
 		cmd.Stdin = command.Stdin
 	}
-	cmd.WaitDelay = drainPeriod
 	cmd.SysProcAttr = groupAttributes()
+	for _, stream := range []struct {
+		to   io.Writer
+		from *io.Writer
+	}{{command.Stdout, &cmd.Stdout}, {command.Stderr, &cmd.Stderr}} {
+		if stream.to == nil {
+			continue
+		}
+		p, err := newPipe(stream.to)
+		if err != nil {
+			return Result{}, err
+		}
+		defer p.drain()
+		*stream.from = p.write
+	}
+	if command.Stderr == nil {
+		cmd.Stderr = cmd.Stdout
+	}
 
 	started := time.Now()
 	if err := cmd.Start(); err != nil {
@@ -67,9 +78,7 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	exited := make(chan struct{})
 	go func() {
 		defer close(exited)
-		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
-			result.Err = err
-		}
+		result.Err = cmd.Wait()
 		result.Duration = time.Since(started)
 	}()
 

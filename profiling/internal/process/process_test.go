@@ -6,7 +6,9 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -38,6 +40,31 @@ func TestNoDescendantOutlivesARun(t *testing.T) {
 			}
 			testenv.Gone(t, child)
 		})
+	}
+}
+
+func TestASlowReaderMissesNothing(t *testing.T) {
+	t.Parallel()
+	var got []string
+	_, err := Run(t.Context(), Command{Path: testenv.Need(t, "sh"), Args: []string{"-c", "echo first; sleep 0.1; echo last >&2"}, Stdout: NewLines(func(line string) {
+		if got = append(got, line); len(got) == 1 {
+			time.Sleep(2 * drainSilence)
+		}
+	})})
+	if err != nil || strings.Join(got, "") != "first\nlast\n" {
+		t.Error(got, err)
+	}
+}
+
+func TestAProcessThatLeftTheGroupIsNotAwaited(t *testing.T) {
+	t.Parallel()
+	var out strings.Builder
+	stray := []string{"-c", `"$0" sh -c 'echo $$; exec sleep 3600' & sleep 1`, testenv.Need(t, "setsid")}
+	if result, err := Run(t.Context(), Command{Path: "sh", Args: stray, Stdout: &out}); err != nil || !result.OK() {
+		t.Error(result, err)
+	}
+	if pid, err := strconv.Atoi(strings.TrimSpace(out.String())); err == nil {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 }
 

@@ -67,7 +67,7 @@ func (r *run) build(ctx context.Context, with *instrumentation) (string, error) 
 		}
 		var output strings.Builder
 		bounded := process.NewBounded(&output, maxBuildOutput)
-		result, err := r.invoke(ctx, slices.Concat(command, common, flags, r.patterns), bounded, bounded)
+		result, err := r.invoke(ctx, slices.Concat(command, common, flags, r.patterns), bounded, nil)
 		bounded.Close()
 		switch {
 		case err != nil:

@@ -75,7 +75,8 @@ func (r *run) executeOnce(ctx context.Context, binary string, how execution) (*o
 		shown = r.job.Output
 	}
 	lines := process.NewLines(out.transcript.read)
-	output := new(writerFunc(func(data []byte) {
+	command := r.command(binary, how)
+	command.Stdout = writerFunc(func(data []byte) {
 		if data = bytes.ReplaceAll(data, []byte(rateComplaint), nil); len(data) == 0 {
 			return
 		}
@@ -84,9 +85,7 @@ func (r *run) executeOnce(ctx context.Context, binary string, how execution) (*o
 			_, _ = lines.Write(data)
 		}
 		_, _ = shown.Write(data)
-	}))
-	command := r.command(binary, how)
-	command.Stdout, command.Stderr = output, output
+	})
 
 	countersPath, samplesDir := r.scratchPath("counters"), r.scratchPath("samples")
 	if how.sites > 0 {

@@ -5,6 +5,7 @@ package golang
 import (
 	"context"
 	"go/version"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,7 +75,7 @@ func (Runner) Doctor(ctx context.Context) []runner.Check {
 		var out strings.Builder
 		// A project's go.mod could otherwise make this download a toolchain.
 		result, err := process.Run(ctx, process.Command{
-			Path: path, Args: []string{"env", "GOVERSION"}, Env: []string{"GOTOOLCHAIN=local"}, Stdout: &out,
+			Path: path, Args: []string{"env", "GOVERSION"}, Env: []string{"GOTOOLCHAIN=local"}, Stdout: &out, Stderr: io.Discard,
 		})
 		found := strings.TrimSpace(out.String())
 		check.Detail = found + " at " + path

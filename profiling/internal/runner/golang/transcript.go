@@ -12,7 +12,6 @@ var (
 	testMarker      = regexp.MustCompile(`(=== (?:RUN|CONT|NAME)|--- (?:PASS|FAIL|SKIP|BENCH):)\s+(\S+)`)
 	testMessage     = regexp.MustCompile(`^.*?    +(\S.*?\.go):(\d+): ?(.*)$`)
 	benchmarkResult = regexp.MustCompile(`(\d+)\t\s*[\d.]+ ns/op|^Benchmark\S*\s*\t\s*(\d+)(?:\t|$)`)
-	crashHeadline   = regexp.MustCompile(`^(panic|fatal error): `)
 	stackFrame      = regexp.MustCompile(`^\t(.+\.go):(\d+)(?: \+0x.*)?$`)
 )
 
@@ -62,13 +61,20 @@ func (t *transcript) read(line string) {
 	continuing := t.continuing
 	t.continuing = false
 	t.namedSampler = t.namedSampler || strings.Contains(line, samplerGoroutine)
-	if match := testMessage.FindStringSubmatch(line); match != nil {
+	// A program waits while its output is read, so most lines must cost no pattern match.
+	find := func(pattern *regexp.Regexp, clues ...string) []string {
+		if !slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(line, clue) }) {
+			return nil
+		}
+		return pattern.FindStringSubmatch(line)
+	}
+	if match := find(testMessage, ".go:"); match != nil {
 		t.addMessage(message{t.current, match[1], atoi(match[2]), match[3]})
-	} else if match := testMarker.FindStringSubmatch(line); match != nil {
+	} else if match := find(testMarker, "=== ", "--- "); match != nil {
 		t.mark(match[1], match[2])
-	} else if match := stackFrame.FindStringSubmatch(line); match != nil && t.crash != "" && len(t.frames) < maxFrames {
+	} else if match := find(stackFrame, ".go:"); match != nil && t.crash != "" && len(t.frames) < maxFrames {
 		t.frames = append(t.frames, message{file: match[1], line: atoi(match[2])})
-	} else if match := benchmarkResult.FindStringSubmatch(line); match != nil {
+	} else if match := find(benchmarkResult, " ns/op", "Benchmark"); match != nil {
 		if iterations := int64(atoi(match[1] + match[2])); t.benchmarks == 0 || iterations < t.fewestIterations {
 			t.fewestIterations = iterations
 		}
@@ -80,7 +86,7 @@ func (t *transcript) read(line string) {
 
 func (t *transcript) readOther(line string, continuing bool) {
 	switch {
-	case crashHeadline.MatchString(line) && len(t.frames) == 0:
+	case (strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")) && len(t.frames) == 0:
 		t.crash, _, _ = strings.Cut(line, " [recovered")
 	case continuing && strings.HasPrefix(line, "        "):
 		if last := &t.messages[len(t.messages)-1]; len(last.text) < maxMessageBytes {
