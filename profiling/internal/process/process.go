@@ -42,8 +42,10 @@ func (r Result) OK() bool { return r.Err == nil && !r.Interrupted }
 
 // Run runs a command to its end. The error is for one that could not start.
 func Run(ctx context.Context, command Command) (Result, error) {
-	if ctx.Err() != nil {
-		return Result{Interrupted: true}, nil //nolint:nilerr // An interruption is a result.
+	select {
+	case <-ctx.Done():
+		return Result{Interrupted: true}, nil
+	default:
 	}
 	cmd := exec.Command(command.Path, command.Args...)
 	cmd.Dir = command.Dir
