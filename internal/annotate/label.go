@@ -91,7 +91,7 @@ func (r *Result) Title() string {
 	return join(" · ", units.Printable(subject), r.Mode.String())
 }
 
-// Label sums up a whole run, such as "91% of lines covered · via the package's tests".
+// Label sums up a whole run, such as "95% covered (19 of 20 lines) · via the package's tests".
 func (r *Result) Label() string {
 	var total string
 	if m := r.Table.DefaultMetric; r.Table.Coverage != nil {

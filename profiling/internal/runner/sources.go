@@ -16,13 +16,15 @@ type Sources struct {
 
 	mu    sync.Mutex
 	texts map[string]string
+	// outlines are kept because choosing and locating ask for each several times.
+	outlines map[string]source.Outline
 }
 
 // NewSources starts from the editor's buffers, keyed by canonical path.
 func NewSources(root string, buffers map[string]string) *Sources {
 	texts := map[string]string{}
 	maps.Copy(texts, buffers)
-	return &Sources{root: root, texts: texts}
+	return &Sources{root: root, texts: texts, outlines: map[string]source.Outline{}}
 }
 
 // Read returns the text of the file at a canonical path, and notes it.
@@ -63,7 +65,12 @@ func (s *Sources) Outline(path string) (source.Outline, error) {
 	if err != nil {
 		return source.Outline{}, err
 	}
-	return source.Parse(path, source.NewText(text)), nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, parsed := s.outlines[path]; !parsed {
+		s.outlines[path] = source.Parse(path, source.NewText(text))
+	}
+	return s.outlines[path], nil
 }
 
 // File describes a file for a profile, with its text if that can be read.
